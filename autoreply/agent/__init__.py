@@ -1,0 +1,1 @@
+"""The one loop through which every model call goes."""

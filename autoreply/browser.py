@@ -1,0 +1,174 @@
+"""Starts Chromium or attaches to it, and hands each platform a window of its own."""
+
+import asyncio
+import contextlib
+import importlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Self
+
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Page, Playwright
+
+from autoreply.network import bypass_proxy_on_loopback
+from autoreply.phrases import BadInput, Problem
+from autoreply.settings import BrowserSettings
+
+START_SECONDS = 60
+CLOSE_SECONDS = 10
+WINDOW = {"width": 1280, "height": 860}  # in a narrow window BOSS hides its send button
+
+_COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
+_MAC_APPS = ("Google Chrome", "Microsoft Edge", "Chromium")
+_WINDOWS_APPS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+
+
+class NoBrowser(Problem):
+    def __init__(self) -> None:
+        super().__init__("browser.missing")
+
+
+def import_driver(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(f"{name}.async_api")
+    except ModuleNotFoundError as error:
+        raise BadInput("browser.driver_missing", driver=name) from error
+
+
+def installed_browsers() -> Iterator[Path]:
+    places = [Path(found) for found in map(shutil.which, _COMMANDS) if found]
+    for root in (Path("/"), Path.home()):
+        places += [root / f"Applications/{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS]
+    roots = filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")))
+    places += sorted(Path(root, app) for root in roots for app in _WINDOWS_APPS)
+    return (place for place in places if place.is_file())
+
+
+class Browser:
+    """Connects on first use, and again after the browser has died."""
+
+    def __init__(self, settings: BrowserSettings, data_dir: Path) -> None:
+        self._settings = settings
+        self._data_dir = data_dir
+        self._driver: Playwright | None = None
+        self._context: BrowserContext | None = None
+        self._pages: dict[str, Page] = {}
+        self._one_at_a_time = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def page(self, platform: str) -> Page:
+        """The platform's tab: the same object for as long as the tab lives."""
+        async with self._one_at_a_time, asyncio.timeout(START_SECONDS):
+            if self._context is None:
+                await self.close()
+                self._context = await self._connect()
+            page = self._pages.get(platform)
+            if page is None or page.is_closed():
+                page = self._pages[platform] = await self._open(self._context, platform)
+                page.on("dialog", _dismiss)
+            return page
+
+    async def close(self) -> None:
+        """Close what is ours: a browser that we started, or our tabs in one that we did not."""
+        context, driver, pages = self._context, self._driver, list(self._pages.values())
+        self._context, self._driver, self._pages = None, None, {}
+        ours = [] if context is None else pages if self._settings.cdp_url else [context]
+        for close in [each.close for each in ours] + ([driver.stop] if driver else []):
+            with contextlib.suppress(Exception):  # it may be dead already
+                await asyncio.wait_for(close(), CLOSE_SECONDS)
+
+    async def _connect(self) -> BrowserContext:
+        bypass_proxy_on_loopback()
+        self._driver = await import_driver(self._settings.driver).async_playwright().start()
+        try:
+            context = await (self._attach if self._settings.cdp_url else self._launch)(self._driver)
+        except Problem:
+            raise
+        except Exception as error:
+            detail = str(error).partition("\n")[0]
+            if self._settings.cdp_url:
+                raise Problem("browser.cannot_attach", url=self._settings.cdp_url, detail=detail) from error
+            raise Problem("browser.cannot_start", detail=detail) from error
+        context.on("dialog", lambda _: None)  # or the driver answers dialogs in the owner's own tabs
+        context.on("close", self._forget)
+        return context
+
+    def _forget(self, context: BrowserContext) -> None:
+        if self._context is context:
+            self._context = None
+
+    async def _attach(self, driver: Playwright) -> BrowserContext:
+        browser = await driver.chromium.connect_over_cdp(str(self._settings.cdp_url), no_defaults=True)
+        return browser.contexts[0]
+
+    async def _launch(self, driver: Playwright) -> BrowserContext:
+        return await driver.chromium.launch_persistent_context(
+            self._data_dir / "browser",
+            executable_path=self._executable(driver),
+            headless=self._settings.headless,
+            args=self._settings.args,
+            chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
+            no_viewport=True,
+            handle_sigint=False,  # a send that is under way gets to finish first
+            handle_sigterm=False,
+        )
+
+    def _executable(self, driver: Playwright) -> Path:
+        if wanted := self._settings.executable:
+            if found := shutil.which(Path(wanted).expanduser()):
+                return Path(found)
+            raise BadInput("browser.no_such_executable", path=wanted)
+        found_path = next(installed_browsers(), Path(driver.chromium.executable_path))
+        if not found_path.is_file():
+            raise NoBrowser
+        return found_path
+
+    async def _open(self, context: BrowserContext, platform: str) -> Page:
+        assert context.browser
+        session = await context.browser.new_browser_cdp_session()
+        try:
+            note = self._data_dir / "tabs" / platform  # lets us find the tab again after a crash
+            if note.exists() and (page := await _page_of(context, session, note.read_text("ascii"))):
+                await page.goto("about:blank")  # what the page fetched before we came is lost to us
+                return page
+            # A window, because a tab behind another draws no frames; in the background, to leave the focus.
+            created = await session.send(
+                "Target.createTarget", {"url": "about:blank", "newWindow": True, "background": True, **WINDOW}
+            )
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(created["targetId"], "ascii")
+            while not (page := await _page_of(context, session, created["targetId"])):
+                await asyncio.sleep(0.02)  # noqa: ASYNC110 (the driver announces pages, but not their ids)
+            await self._close_start_page(context, page)
+            return page
+        finally:
+            await session.detach()
+
+    async def _close_start_page(self, context: BrowserContext, opened: Page) -> None:
+        if not self._settings.cdp_url and not self._pages:
+            for page in context.pages:
+                if page is not opened and page.url == "about:blank":
+                    await page.close()
+
+
+async def _page_of(context: BrowserContext, browser: CDPSession, target: str) -> Page | None:
+    targets = (await browser.send("Target.getTargets"))["targetInfos"]
+    urls = [each["url"] for each in targets if each["targetId"] == target]
+    for page in [page for page in context.pages if page.url in urls]:
+        session = await context.new_cdp_session(page)
+        found = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        await session.detach()
+        if found == target:
+            return page
+    return None
+
+
+async def _dismiss(dialog: Dialog) -> None:
+    await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())

@@ -1,0 +1,222 @@
+"""What the core and a platform know of each other. This module imports nothing of ours."""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar, Protocol
+
+
+class Sender(StrEnum):
+    RECRUITER = "recruiter"
+    OWNER = "owner"
+    AUTOREPLY = "autoreply"  # adapters report OWNER; the store recognises our own messages
+    PLATFORM = "platform"
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    IMAGE = "image"
+    VOICE = "voice"
+    FILE = "file"
+    STICKER = "sticker"
+    JOB_CARD = "job_card"
+    RESUME_REQUEST = "resume_request"
+    CONTACT_REQUEST = "contact_request"  # a card that asks for a phone number or WeChat id
+    INTERVIEW = "interview"
+    QUESTION_CARD = "question_card"  # any other card that wants an answer, such as the work location
+    RESUME = "resume"  # the owner's résumé was sent or offered; the sender is OWNER whatever the site says
+    NOTICE = "notice"
+    ADVERT = "advert"
+    SITE_AI = "site_ai"  # written by the platform's AI in a recruiter's name; the sender is PLATFORM
+    RECALLED = "recalled"  # keeps the id and sender of the message it replaces, and has no text
+    UNKNOWN = "unknown"  # the sender is RECRUITER unless the site clearly says otherwise
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str  # the platform's own id, the same on every read
+    sender: Sender
+    kind: Kind
+    text: str
+    at: datetime  # aware
+
+
+@dataclass(frozen=True)
+class Job:
+    """A job as the chat shows it. What the site does not say stays empty."""
+
+    title: str
+    company: str = ""
+    salary: str = ""
+    city: str = ""
+    experience: str = ""
+    degree: str = ""
+    description: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str  # the recruiter's id on the platform: never a job, a name or a position in the list
+    recruiter: str
+    company: str
+    job: Job | None = None
+    messages: tuple[Message, ...] = ()  # oldest first
+
+
+@dataclass(frozen=True)
+class ChatRow:
+    """One entry of the chat list, read without opening the chat."""
+
+    id: str
+    recruiter: str
+    company: str
+    unread: bool  # it has a badge, or the page shows a message that is newer than `last_message_id`
+    last_message_id: str  # the newest id that the page has told us; empty if it told none
+    last_at: datetime
+
+
+@dataclass(frozen=True)
+class ChatList:
+    account: str  # the owner's id on the platform
+    rows: tuple[ChatRow, ...]  # newest first
+
+
+class Health(StrEnum):
+    OK = "ok"
+    RETRYING = "retrying"
+    PAUSED = "paused"
+    NEEDS_LOGIN = "needs_login"
+    CHALLENGE = "challenge"
+    PAGE_BLANKED = "page_blanked"
+    PAGE_CHANGED = "page_changed"
+
+
+class PlatformError(Exception):
+    """The platform as a whole cannot be used now. The message is a short technical detail."""
+
+    health: ClassVar[Health]
+
+
+class CannotTell(PlatformError):
+    """The page did not load or answer. This is never the same as "no unread messages"."""
+
+    health = Health.RETRYING
+
+
+class NeedsLogin(PlatformError):
+    health = Health.NEEDS_LOGIN
+
+
+class Challenge(PlatformError):
+    """A captcha or a block."""
+
+    health = Health.CHALLENGE
+
+
+class PageBlanked(PlatformError):
+    health = Health.PAGE_BLANKED
+
+
+class PageChanged(PlatformError):
+    """The page loaded but is not as we know it. The message names the missing element or field."""
+
+    health = Health.PAGE_CHANGED
+
+
+class Obstacle(StrEnum):
+    UNPROVEN = "unproven"  # nothing proves that the open chat is the wanted one
+    STALE = "stale"  # the chat has moved on since it was read
+    BOX_OCCUPIED = "box_occupied"  # the owner left text in the box
+    TEXT_ALTERED = "text_altered"  # the box did not take the text as given
+    COVERED = "covered"  # something lies over the control
+    RESUME_UNAVAILABLE = "resume_unavailable"  # the site has the control disabled
+    NO_ATTACHMENT = "no_attachment"  # no stored file, none of that name, or several and none named
+    CALLED_OFF = "called_off"  # `commit` said no
+
+
+class Obstructed(Exception):
+    """One chat could not be opened or written to. Nothing was sent, and other chats may be fine."""
+
+    def __init__(self, obstacle: Obstacle, detail: str = "") -> None:
+        super().__init__(f"{obstacle}: {detail}" if detail else obstacle)
+        self.obstacle = obstacle
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class Sent:
+    """The site shows the message back under an id of its own."""
+
+    message: Message
+
+
+@dataclass(frozen=True)
+class Refused:
+    detail: str
+
+
+@dataclass(frozen=True)
+class Unsure:
+    detail: str
+
+
+Delivery = Sent | Refused | Unsure
+
+Commit = Callable[[], bool]
+"""Records that a send is about to happen, and says whether it still may.
+
+An adapter calls it once, after its last check and right before the first click that could send. If it
+returns False the adapter undoes its typing and raises `Obstructed(CALLED_OFF)`. Whatever is raised before
+the call counts as "never clicked"; whatever is raised after it counts as `Unsure`.
+"""
+
+
+class ChatAdapter(Protocol):
+    """One platform's chat, in one tab. Built as `Adapter(page)` from a Playwright page.
+
+    Calls are never concurrent. Each has a deadline and may raise a `PlatformError`.
+    """
+
+    title: ClassVar[str]  # the site's name, as the owner knows it
+    max_text_length: ClassVar[int]
+
+    async def show_login(self) -> None:
+        """Load the page on which the owner signs in, or which shows that they already have."""
+
+    async def signed_in(self) -> bool:
+        """Look at the page as it is, without navigating. False while the owner is still signing in."""
+
+    async def scan(self, since: datetime | None, *, reload: bool = False) -> ChatList:
+        """List chats without opening any: all that are unread, and all with a message after `since`.
+
+        With `since` None, list as much as the site will show. The page is loaded only when it is not
+        there yet or `reload` is set; otherwise the answer includes what was pushed to it meanwhile.
+        """
+
+    async def read(self, chat_id: str, known: Set[str]) -> Conversation:
+        """Open a chat, prove that it is the one asked for, and return it as it is now.
+
+        History goes back to a message in `known` (ids that the store holds for this chat) or to the
+        start, within a bound. Reading the chat that is already open is cheap. Raises `Obstructed`.
+        """
+
+    async def send_text(self, chat: Conversation, text: str, commit: Commit) -> Delivery:
+        """Send one message to the chat that `read` just returned. Clicks at most once.
+
+        Right before `commit` it checks the recipient, that neither side has written or recalled anything
+        since `chat` was read, and that the box holds exactly `text`. Raises `Obstructed`.
+        """
+
+    async def send_resume(self, chat: Conversation, attachment: str | None, commit: Commit) -> Delivery:
+        """Accept a pending request for the résumé, or else offer it, with the checks of `send_text`.
+
+        `attachment` names the stored file. If it is given, no other file may go.
+        """
+
+    async def rest(self) -> None:
+        """Leave the page so that no message that arrives from now on goes unnoticed."""
+
+    async def has_news(self) -> bool:
+        """Whether the page has changed since the last `scan`. Cheap, and causes no request."""

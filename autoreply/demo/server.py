@@ -1,0 +1,76 @@
+"""Serves the replicas and the scripted model on loopback, each server on a thread of its own."""
+
+import asyncio
+import ssl
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+import trustme
+from aiohttp import web
+
+from autoreply.demo.site import Site
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+@contextmanager
+def serve(
+    handler: Handler, tls: ssl.SSLContext | None = None
+) -> Iterator[tuple[int, asyncio.AbstractEventLoop]]:
+    """Answer every request with `handler`. Yields the port and the server's loop."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    app = web.Application()
+    app.router.add_route("*", "/{path:.*}", handler)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+    thread.start()
+
+    async def start() -> int:
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
+        return int(runner.addresses[0][1])
+
+    async def stop() -> None:
+        await runner.cleanup()
+        leftovers = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in leftovers:
+            task.cancel()
+        await asyncio.gather(*leftovers, return_exceptions=True)
+
+    try:
+        yield asyncio.run_coroutine_threadsafe(start(), loop).result(), loop
+    finally:
+        asyncio.run_coroutine_threadsafe(stop(), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+@contextmanager
+def serve_sites(*sites: Site) -> Iterator[list[str]]:
+    """Serve replicas under their real host names. Yields the Chromium flags that lead every host there."""
+
+    async def route(request: web.Request) -> web.StreamResponse:
+        for site in sites:
+            if f".{request.url.host}".endswith(f".{site.domain}"):
+                if request.headers.get("Sec-Fetch-Dest") == "document":
+                    site.page_loads += 1
+                await asyncio.sleep(site.latency)
+                return await site.handle(request)
+        raise web.HTTPNotFound
+
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert(*(f"*.{site.domain}" for site in sites)).configure_cert(tls)
+    with serve(route, tls) as (port, loop):
+        for site in sites:
+            site.loop = loop
+        try:
+            yield [
+                f"--host-resolver-rules=MAP * 127.0.0.1:{port}, EXCLUDE 127.0.0.1",
+                "--ignore-certificate-errors",
+                "--no-proxy-server",  # a proxy would resolve the names itself, and reach the real sites
+            ]
+        finally:
+            for site in sites:
+                site.loop = None

@@ -1,0 +1,197 @@
+"""The part of a replica that is the same for every site: its chats, its faults, and what it received.
+
+A replica subclasses `Site` and renders this state in its own site's markup and JSON.
+"""
+
+import asyncio
+import itertools
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import ClassVar
+
+from aiohttp import web
+
+
+class Fault(StrEnum):
+    """Switched with `Site.switch`. Pages that are already open follow at once."""
+
+    LOGGED_OUT = auto()
+    CAPTCHA = auto()
+    BLANK_PAGE = auto()  # the tab goes to about:blank shortly after it loads
+    CHANGED_LAYOUT = auto()  # rows and composer have other class names
+    LIST_FAILS = auto()  # the request for the chat list answers with an error, under HTTP 200
+    FALSE_EMPTY = auto()  # the list shows its empty state for a moment before the rows
+    CACHED_HISTORY = auto()  # a chat that this page has opened before opens without a request
+    STUCK_SWITCH = auto()  # once a chat has been opened, a click on another row moves only mark and header
+    SHUFFLED_TOOLBAR = auto()  # phone and WeChat come before the résumé
+    UPSELL_DIALOG = auto()  # typing brings up a purchase dialog over the composer, each time
+    REFUSED_SEND = auto()  # the server refuses messages, and the page marks them as failed
+    DROPPED_SEND = auto()  # the box empties, but the message is lost and never confirmed
+    LATE_ECHO = auto()  # the message arrives, but shows in no page or history while this is on
+
+
+class PostKind(StrEnum):
+    TEXT = auto()
+    IMAGE = auto()
+    VOICE = auto()
+    RESUME_REQUEST = auto()
+    PHONE_REQUEST = auto()
+    WECHAT_REQUEST = auto()
+    INTERVIEW = auto()
+    RESUME = auto()  # the text is the file's name
+    JOB_CARD = auto()
+    NOTICE = auto()
+    ADVERT = auto()
+    SITE_AI = auto()
+    UNKNOWN = auto()  # a type code that no report lists
+
+
+@dataclass
+class Post:
+    number: int  # rises across the whole site; a replica builds its message ids from it
+    kind: PostKind
+    text: str
+    at: float
+    outgoing: bool = False
+    read: bool = False
+    answered: bool = False  # for request cards
+    recalled: bool = False
+    withheld: bool = False  # by LATE_ECHO
+
+
+@dataclass
+class Opening:
+    title: str = "后端工程师"
+    salary: str = "20-30K"
+    city: str = "杭州"
+    experience: str = "3-5年"
+    degree: str = "本科"
+
+
+@dataclass(eq=False)
+class Chat:
+    number: int
+    name: str
+    company: str
+    title: str
+    job: Opening | None
+    posts: list[Post] = field(default_factory=list)
+    draft: str = ""  # what the owner left in the box
+
+    @property
+    def shown(self) -> list[Post]:
+        return [post for post in self.posts if not post.withheld]
+
+    @property
+    def unread(self) -> int:
+        return sum(not (post.read or post.outgoing) for post in self.posts)
+
+
+class Deed(StrEnum):
+    TEXT = auto()
+    RESUME = auto()
+    PHONE = auto()
+    WECHAT = auto()
+    DECLINE = auto()
+    PURCHASE = auto()
+
+
+@dataclass(frozen=True)
+class Received:
+    """Something that the page did in the owner's name. Refused and dropped attempts count too."""
+
+    chat: Chat | None
+    deed: Deed
+    content: str  # the text, or the résumé's file name
+    at: float
+
+
+class Site(ABC):
+    """Set it up and read it from any thread; `handle` and `publish` run on the server's."""
+
+    domain: ClassVar[str]
+    variant_names: ClassVar[frozenset[str]]  # the other reading of each point on which reports conflict
+
+    def __init__(self) -> None:
+        self.chats: list[Chat] = []
+        self.attachments = ["陈示例-简历.pdf"]
+        self.account = 1  # change it to sign in as someone else
+        self.faults: frozenset[Fault] = frozenset()
+        self.variants: frozenset[str] = frozenset()  # read when a page loads
+        self.latency = 0.0  # seconds before each request is answered
+        self.received: list[Received] = []
+        self.page_loads = 0
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._numbers = itertools.count(1)
+
+    @abstractmethod
+    def chat_id(self, chat: Chat) -> str:
+        """The recruiter's lasting id on this site."""
+
+    @abstractmethod
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        """Answer any request to a host under `domain`."""
+
+    @abstractmethod
+    async def publish(self, chat: Chat | None, post: Post | None) -> None:
+        """Tell open pages of a new or changed post or, given neither, that the faults changed."""
+
+    def add_chat(self, name: str, company: str, title: str = "招聘经理", job: Opening | None = None) -> Chat:
+        self.chats.append(chat := Chat(next(self._numbers), name, company, title, job))
+        return chat
+
+    def post(
+        self,
+        chat: Chat,
+        text: str = "",
+        kind: PostKind = PostKind.TEXT,
+        *,
+        outgoing: bool = False,
+        read: bool = False,
+        seconds_ago: float = 0,
+    ) -> Post:
+        """Add a message. With `outgoing` the owner wrote it on their phone, which reads the chat."""
+        if outgoing:
+            self.mark_read(chat)
+        post = Post(next(self._numbers), kind, text, time.time() - seconds_ago, outgoing, read)
+        chat.posts.append(post)
+        self._announce(chat, post)
+        return post
+
+    def recall(self, chat: Chat, post: Post) -> None:
+        post.recalled = True
+        self._announce(chat, post)
+
+    def mark_read(self, chat: Chat) -> None:
+        for post in chat.posts:
+            post.read = post.read or not post.outgoing
+
+    def switch(self, *faults: Fault) -> None:
+        """Turn on exactly these faults."""
+        self.faults = frozenset(faults)
+        self._announce(None, None)
+        if Fault.LATE_ECHO not in faults:
+            for chat in self.chats:
+                for post in [post for post in chat.posts if post.withheld]:
+                    post.withheld = False
+                    self._announce(chat, post)
+
+    def receive(self, chat: Chat | None, deed: Deed, content: str = "") -> Post | None:
+        """Record what a page sent. Returns the new post, if any; the replica shows it to that page."""
+        self.received.append(Received(chat, deed, content, time.time()))
+        kind = {Deed.TEXT: PostKind.TEXT, Deed.RESUME: PostKind.RESUME}.get(deed)
+        if chat is None or kind is None or self.faults & {Fault.REFUSED_SEND, Fault.DROPPED_SEND}:
+            return None
+        post = Post(next(self._numbers), kind, content, time.time(), outgoing=True)
+        post.withheld = Fault.LATE_ECHO in self.faults
+        chat.posts.append(post)
+        return post
+
+    def sent_to(self, chat: Chat, deed: Deed = Deed.TEXT) -> list[str]:
+        return [each.content for each in self.received if each.chat is chat and each.deed is deed]
+
+    def _announce(self, chat: Chat | None, post: Post | None) -> None:
+        if self.loop:
+            asyncio.run_coroutine_threadsafe(self.publish(chat, post), self.loop)

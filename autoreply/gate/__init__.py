@@ -1,0 +1,1 @@
+"""Pure checks on what comes in and on what may go out."""

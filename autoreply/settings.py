@@ -1,0 +1,173 @@
+"""The shape of the settings file. `config.example.toml` explains each key."""
+
+import locale
+import os
+import re
+import unicodedata
+from datetime import timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+from autoreply.phrases import BadInput, Language
+from autoreply.registry import platform_names
+
+
+class Mode(StrEnum):
+    DRY_RUN = "dry-run"
+    APPROVE = "approve"
+    AUTO = "auto"
+
+
+class BadValue(BadInput, ValueError):
+    """Raised inside a validator, where pydantic adds the key."""
+
+
+def system_language() -> Language:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def _from_settings_folder(path: Path, info: ValidationInfo) -> Path:
+    if any(character < " " for character in str(path)):  # "D:\new" holds a line break
+        raise BadValue("settings.backslash")
+    folder: Path = (info.context or {}).get("folder", Path())
+    return folder / path.expanduser()
+
+
+def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[0] > bounds[1]:
+        raise BadValue("settings.range")
+    return bounds
+
+
+def _hours(text: Any) -> Any:
+    if not isinstance(text, str):
+        return text
+    clock = r"\s*(\d\d?):([0-5]\d)\s*"
+    if match := re.fullmatch(f"{clock}[-–—~]{clock}", unicodedata.normalize("NFKC", text)):
+        start, end = (timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3))
+        if start != end and max(start, end) <= timedelta(hours=24):
+            return start, end
+    raise BadValue("settings.hours", value=text)
+
+
+def _known_platform(name: str) -> str:
+    if name not in platform_names():
+        raise BadValue("settings.platform", name=name, known=", ".join(platform_names()))
+    return name
+
+
+def _variable_name(name: str) -> str:
+    if not name.isidentifier():
+        raise BadValue("settings.key_in_file")
+    return name
+
+
+def _pattern(text: Any) -> Any:
+    try:
+        return re.compile(text) if isinstance(text, str) else text
+    except re.error as error:
+        raise BadValue("settings.pattern", detail=str(error)) from None
+
+
+Text = Annotated[str, Field(min_length=1)]
+Count = Annotated[int, Field(ge=0)]
+Seconds = Annotated[float, Field(ge=0, le=86_400)]
+SecondsRange = Annotated[tuple[Seconds, Seconds], AfterValidator(_rising)]
+LocalPath = Annotated[Path, AfterValidator(_from_settings_folder)]
+Hours = Annotated[tuple[timedelta, timedelta], BeforeValidator(_hours)]  # since midnight; may wrap
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
+
+
+class BrowserSettings(Section):
+    driver: Literal["playwright", "patchright"] = "playwright"
+    headless: bool = False
+    args: list[str] = []
+    executable: Text | None = None
+    cdp_url: Text | None = None
+
+
+class PlatformSettings(Section):
+    enabled: Annotated[
+        list[Annotated[str, AfterValidator(_known_platform)]],
+        AfterValidator(lambda names: list(dict.fromkeys(names))),
+    ] = Field(default_factory=lambda: list(platform_names()))
+
+
+class ModelSettings(Section):
+    model: Text
+    api_base: Text | None = None
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 60
+
+
+class ProfileSettings(Section):
+    resume: LocalPath | None = None
+    attachment: Text | None = None
+    exclude_companies: list[Text] = []
+    facts: dict[Text, Text] = {}
+    private: dict[Text, Text] = {}
+
+
+class Rule(Section):
+    name: Text
+    pattern: Annotated[re.Pattern[str], BeforeValidator(_pattern)]
+    text: Text
+
+
+class ReplySettings(Section):
+    send_resume: bool = False
+    resume_min_confidence: Annotated[int, Field(ge=0, le=100)] = 80
+    max_chars: Annotated[int, Field(ge=1)] = 200
+    max_per_conversation: Count = 3
+    max_per_day: Count = 40
+    max_age_hours: Annotated[float, Field(gt=0, le=100_000)] = 72
+    stand_back_minutes: Annotated[float, Field(ge=0, le=1_000_000)] = 30
+    instructions: str = ""
+    rules: list[Rule] = []
+
+
+class PacingSettings(Section):
+    active_hours: Annotated[list[Hours], Field(min_length=1)] = [_hours("09:00-21:00")]
+    poll_seconds: Annotated[Seconds, Field(gt=0)] = 300
+    reply_delay_seconds: SecondsRange = (30, 90)
+    gap_seconds: SecondsRange = (3, 6)
+
+
+class GreetSettings(Section):
+    enabled: bool = False
+    keywords: list[Text] = []
+    city: Text | None = None
+    exclude_headhunters: bool = False
+    image: LocalPath | None = None
+    max_per_day: Count = 30
+    gap_seconds: SecondsRange = (60, 180)
+    workdays_only: bool = True
+
+
+class NotifySettings(Section):
+    urls: list[Text] = []
+
+
+class Settings(Section):
+    mode: Mode = Mode.DRY_RUN
+    data_dir: LocalPath = Field(default_factory=lambda: platformdirs.user_data_path("autoreply", False))
+    language: Language = Field(default_factory=system_language)
+    browser: BrowserSettings = BrowserSettings()
+    platforms: PlatformSettings = Field(default_factory=PlatformSettings)
+    models: list[ModelSettings] = []
+    profile: ProfileSettings = ProfileSettings()
+    reply: ReplySettings = ReplySettings()
+    pacing: PacingSettings = PacingSettings()
+    greet: GreetSettings = GreetSettings()
+    notify: NotifySettings = NotifySettings()

@@ -1,0 +1,1 @@
+"""History, decisions and the outbox's state, in SQLite."""

@@ -1,0 +1,1 @@
+"""Revisions of the stored format, oldest first."""

@@ -1,0 +1,1 @@
+"""Adapters translate a site to the contract and decide nothing."""

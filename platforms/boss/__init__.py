@@ -1,0 +1,1 @@
+"""BOSS直聘 (www.zhipin.com)."""

@@ -1,0 +1,1 @@
+"""An offline BOSS直聘."""

@@ -1,0 +1,1 @@
+"""猎聘 (www.liepin.com)."""

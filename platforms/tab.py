@@ -1,0 +1,142 @@
+"""What every adapter does with its tab: wait for conditions, click, and hear the page's own requests."""
+
+import asyncio
+import contextlib
+import functools
+import json
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.async_api import Locator, Page, Request
+
+from autoreply.contract import CannotTell, Obstacle, Obstructed, PlatformError
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+POLL_SECONDS = 0.025
+CLICK_SECONDS = 10
+REMEMBERED_EXCHANGES = 500
+
+_REACHABLE = """element => {
+    element.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
+    const box = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+}"""
+
+
+@dataclass
+class Exchange:
+    """A request that the page made and, once `done`, its answer."""
+
+    number: int
+    path: str
+    fields: dict[str, str]  # from the query and the form
+    done: bool = False
+    body: Any = None  # parsed JSON; None if the request failed or the answer was something else
+
+
+class Tab:
+    def __init__(self, page: Page, watched: Callable[[str], bool]) -> None:
+        """`watched` picks, by URL path, the requests worth remembering."""
+        self.page = page
+        self.mark = 0  # the number of the newest request; take it before acting, to ask what followed
+        self._watched = watched
+        self._exchanges: deque[Exchange] = deque(maxlen=REMEMBERED_EXCHANGES)
+        self._under_way: dict[Request, Exchange] = {}
+        page.on("request", self._note_request)
+        page.on("requestfinished", self._note_answer)
+        page.on("requestfailed", self._note_answer)
+
+    def exchanges(self, path_end: str = "", after: int = 0) -> list[Exchange]:
+        return [each for each in self._exchanges if each.number > after and each.path.endswith(path_end)]
+
+    async def load(self, url: str) -> None:
+        await self.page.goto(url, wait_until="domcontentloaded")
+
+    async def reachable(self, control: Locator) -> bool:
+        """Whether a click on the control would hit it, and not something that lies over it."""
+        return bool(await control.evaluate(_REACHABLE, timeout=CLICK_SECONDS * 1000))
+
+    async def click(self, control: Locator) -> None:
+        """Click something that sends nothing.
+
+        Playwright's own checks wait for frames, which a hidden tab draws about once a second.
+        """
+        if not await until(lambda: self.reachable(control), seconds=3):
+            raise Obstructed(Obstacle.COVERED)
+        await control.click(force=True, timeout=CLICK_SECONDS * 1000)
+
+    async def click_exactly(self, control: Locator) -> None:
+        """Click something that may send. Slower: the click is withheld if it would land elsewhere."""
+        await control.click(timeout=CLICK_SECONDS * 1000)
+
+    def _note_request(self, request: Request) -> None:
+        url = urlsplit(request.url)
+        if request.method == "OPTIONS" or not self._watched(url.path):
+            return
+        self.mark += 1
+        fields = dict(parse_qsl(url.query) + parse_qsl(request.post_data or ""))
+        self._under_way[request] = Exchange(self.mark, url.path, fields)
+        self._exchanges.append(self._under_way[request])
+
+    async def _note_answer(self, request: Request) -> None:
+        if exchange := self._under_way.pop(request, None):
+            # The two drivers have error classes of their own, and a navigation discards bodies.
+            with contextlib.suppress(Exception):
+                if response := await request.response():
+                    exchange.body = json.loads(await response.body())
+            exchange.done = True
+
+
+async def until(condition: Callable[[], Awaitable[T]], seconds: float) -> T | None:
+    """Return the condition's first true result, or None when the time is up."""
+    deadline = asyncio.get_running_loop().time() + seconds
+    while not (result := await condition()):
+        if asyncio.get_running_loop().time() >= deadline:
+            return None
+        await asyncio.sleep(POLL_SECONDS)
+    return result
+
+
+class Diagnosing(Protocol):
+    async def raise_if_stopped(self) -> None:
+        """Raise the matching `PlatformError` if the tab shows a login page, a challenge or nothing."""
+
+
+A = TypeVar("A", bound=Diagnosing)
+Call = Callable[Concatenate[A, P], Coroutine[Any, Any, T]]
+
+
+def guarded(seconds: float) -> Callable[[Call[A, P, T]], Call[A, P, T]]:
+    """Give an adapter's call a deadline, and report a failure as what the page says it is."""
+
+    def decorate(call: Call[A, P, T]) -> Call[A, P, T]:
+        @functools.wraps(call)
+        async def run(adapter: A, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            try:
+                async with asyncio.timeout(seconds):
+                    return await call(adapter, *args, **kwargs)
+            except Exception as error:
+                await _diagnose(adapter)
+                if isinstance(error, PlatformError | Obstructed):
+                    raise
+                detail = str(error).partition("\n")[0] or f"no result in {seconds:g} s"
+                raise CannotTell(f"{call.__name__}: {detail}") from error
+
+        return run
+
+    return decorate
+
+
+async def _diagnose(adapter: Diagnosing) -> None:
+    try:
+        async with asyncio.timeout(CLICK_SECONDS):
+            await adapter.raise_if_stopped()
+    except PlatformError:
+        raise
+    except Exception:
+        return  # a dead tab cannot be looked at; the first error says more

@@ -1,0 +1,1 @@
+"""One Markdown template per task; names that start with an underscore are shared fragments."""
