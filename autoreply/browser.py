@@ -145,7 +145,7 @@ class Browser:
             note.parent.mkdir(parents=True, exist_ok=True)
             note.write_text(created["targetId"], "ascii")
             while not (page := await _page_of(context, session, created["targetId"])):
-                await asyncio.sleep(0.02)  # noqa: ASYNC110 (the driver announces pages, but not their ids)
+                await asyncio.sleep(0.02)
             await self._close_start_page(context, page)
             return page
         finally:
