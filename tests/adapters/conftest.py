@@ -1,0 +1,80 @@
+"""The contract suite knows the contract and the `Site` API, and nothing of any site's markup."""
+
+import pytest
+
+from autoreply.demo.site import Opening
+from autoreply.platforms.tab import until
+from autoreply.registry import adapter_class
+
+PATIENCE_SECONDS = 20
+
+
+@pytest.fixture(params=["playwright", "patchright"], ids=["playwright-usual", "patchright-variants"])
+def driver(request):
+    return request.param
+
+
+@pytest.fixture
+def site(site, driver):
+    """The second driver also gets the other reading of every disputed fact, which halves the browser starts."""
+    if driver == "patchright":
+        site.variants = site.variant_names
+    return site
+
+
+@pytest.fixture
+def adapter(platform, page):
+    return adapter_class(platform)(page)
+
+
+@pytest.fixture
+def recruiter(site):
+    """Add a chat in which a recruiter has written one message."""
+
+    def add(name="林女士", text="请问还在看机会吗？", **how):
+        chat = site.add_chat(name, "示例科技", job=Opening())
+        site.post(chat, text, **how)
+        return chat
+
+    return add
+
+
+@pytest.fixture
+def read(adapter, site):
+    """Read a chat as the core does: the first read follows a scan."""
+    scanned = False
+
+    async def read_chat(chat, known=frozenset()):
+        nonlocal scanned
+        if not scanned:
+            await adapter.scan(None)
+            scanned = True
+        return await adapter.read(site.chat_id(chat), known)
+
+    return read_chat
+
+
+@pytest.fixture
+def eventually():
+    """Repeat an async check until its result is true, and return that result."""
+
+    async def wait(condition):
+        result = await until(condition, PATIENCE_SECONDS)
+        assert result, f"{condition.__name__} never came true"
+        return result
+
+    return wait
+
+
+@pytest.fixture
+def read_until(read, eventually):
+    """Read a chat until it shows a text that the server has pushed."""
+
+    async def wait(chat, text):
+        async def shows_text():
+            conversation = await read(chat)
+            return text in [message.text for message in conversation.messages] and conversation
+
+        return await eventually(shows_text)
+
+    return wait
