@@ -1,9 +1,9 @@
 """The contract suite knows the contract and the `Site` API, and nothing of any site's markup."""
 
 import pytest
+from autoreply.platforms.tab import until
 
 from autoreply.demo.site import Opening
-from autoreply.platforms.tab import until
 from autoreply.registry import adapter_class
 
 PATIENCE_SECONDS = 20
@@ -16,7 +16,7 @@ def driver(request):
 
 @pytest.fixture
 def site(site, driver):
-    """The second driver also gets the other reading of every disputed fact, which halves the browser starts."""
+    """The second driver also gets the other reading of each disputed fact, to save browser starts."""
     if driver == "patchright":
         site.variants = site.variant_names
     return site
