@@ -4,7 +4,7 @@ import locale
 import os
 import re
 import unicodedata
-from datetime import timedelta
+from datetime import date, time, timedelta
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -32,11 +32,40 @@ def system_language() -> Language:
     return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
-def _from_settings_folder(path: Path, info: ValidationInfo) -> Path:
+def expand_home(path: Path | str) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for "~draft.pdf"
+
+
+def _from_settings_folder(path: Any, info: ValidationInfo) -> Any:
+    if not isinstance(path, str | Path):
+        return path
+    if not str(path).strip():
+        raise BadValue("settings.empty")
     if any(character < " " for character in str(path)):  # "D:\new" holds a line break
         raise BadValue("settings.backslash")
-    folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    return (info.context or {}).get("folder", Path()) / expand_home(str(path).strip())
+
+
+def _program(name: str, info: ValidationInfo) -> str:
+    """A bare name is looked up on PATH; anything else is a path."""
+    path = str(_from_settings_folder(name, info))
+    return name if Path(name).name == name else path
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):  # pydantic would take true for 1
+        raise BadValue("settings.want_number")
+    return value
+
+
+def _date_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, date | time) else value
+
+
+def _pair(bounds: Any) -> Any:
+    if not isinstance(bounds, list | tuple) or len(bounds) != 2:
+        raise BadValue("settings.range")
+    return bounds
 
 
 def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
@@ -46,14 +75,14 @@ def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
 
 
 def _hours(text: Any) -> Any:
-    if not isinstance(text, str):
+    if isinstance(text, tuple):
         return text
     clock = r"\s*(\d\d?):([0-5]\d)\s*"
-    if match := re.fullmatch(f"{clock}[-–—~]{clock}", unicodedata.normalize("NFKC", text)):
+    if match := re.fullmatch(f"{clock}[-–—~]{clock}", unicodedata.normalize("NFKC", str(text))):
         start, end = (timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3))
         if start != end and max(start, end) <= timedelta(hours=24):
             return start, end
-    raise BadValue("settings.hours", value=text)
+    raise BadValue("settings.hours")
 
 
 def _known_platform(name: str) -> str:
@@ -63,29 +92,42 @@ def _known_platform(name: str) -> str:
 
 
 def _variable_name(name: str) -> str:
-    if not name.isidentifier():
+    looks_like_a_key = len(name) >= 24 and re.search("[a-z]", name) and re.search(r"\d", name)
+    if looks_like_a_key or not name.isidentifier():
         raise BadValue("settings.key_in_file")
     return name
 
 
 def _pattern(text: Any) -> Any:
+    if text == "":
+        raise BadValue("settings.empty")
+    if isinstance(text, str) and "\b" in text:  # TOML has turned a word boundary into a backspace
+        raise BadValue("settings.backslash")
     try:
         return re.compile(text) if isinstance(text, str) else text
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise BadValue("settings.pattern", detail=str(error)) from None
 
 
 Text = Annotated[str, Field(min_length=1)]
-Count = Annotated[int, Field(ge=0)]
-Seconds = Annotated[float, Field(ge=0, le=86_400)]
-SecondsRange = Annotated[tuple[Seconds, Seconds], AfterValidator(_rising)]
-LocalPath = Annotated[Path, AfterValidator(_from_settings_folder)]
+Fact = Annotated[Text, BeforeValidator(_date_as_text)]
+Integer = Annotated[int, BeforeValidator(_not_boolean)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Count = Annotated[Integer, Field(ge=0, le=1_000_000)]
+Seconds = Annotated[Number, Field(ge=0, le=86_400)]
+SecondsRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_pair), AfterValidator(_rising)]
+LocalPath = Annotated[Path, BeforeValidator(_from_settings_folder)]
 Hours = Annotated[tuple[timedelta, timedelta], BeforeValidator(_hours)]  # since midnight; may wrap
 
 
 class Section(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True
+        extra="forbid",
+        frozen=True,
+        str_strip_whitespace=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
     )
 
 
@@ -93,7 +135,7 @@ class BrowserSettings(Section):
     driver: Literal["playwright", "patchright"] = "playwright"
     headless: bool = False
     args: list[str] = []
-    executable: Text | None = None
+    executable: Annotated[Text, AfterValidator(_program)] | None = None
     cdp_url: Text | None = None
 
 
@@ -108,15 +150,15 @@ class ModelSettings(Section):
     model: Text
     api_base: Text | None = None
     api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
-    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 60
+    timeout_seconds: Annotated[Number, Field(gt=0, le=3600)] = 60
 
 
 class ProfileSettings(Section):
     resume: LocalPath | None = None
     attachment: Text | None = None
     exclude_companies: list[Text] = []
-    facts: dict[Text, Text] = {}
-    private: dict[Text, Text] = {}
+    facts: dict[Text, Fact] = {}
+    private: dict[Text, Fact] = {}
 
 
 class Rule(Section):
@@ -127,12 +169,12 @@ class Rule(Section):
 
 class ReplySettings(Section):
     send_resume: bool = False
-    resume_min_confidence: Annotated[int, Field(ge=0, le=100)] = 80
-    max_chars: Annotated[int, Field(ge=1)] = 200
+    resume_min_confidence: Annotated[Integer, Field(ge=0, le=100)] = 80
+    max_chars: Annotated[Integer, Field(ge=1)] = 200
     max_per_conversation: Count = 3
     max_per_day: Count = 40
-    max_age_hours: Annotated[float, Field(gt=0, le=100_000)] = 72
-    stand_back_minutes: Annotated[float, Field(ge=0, le=1_000_000)] = 30
+    max_age_hours: Annotated[Number, Field(gt=0, le=100_000)] = 72
+    stand_back_minutes: Annotated[Number, Field(ge=0, le=1_000_000)] = 30
     instructions: str = ""
     rules: list[Rule] = []
 
