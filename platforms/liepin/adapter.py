@@ -1,0 +1,155 @@
+"""猎聘 as the contract sees it. This module decides when the page is loaded; its parts do the rest."""
+
+from collections.abc import Awaitable, Callable, Set
+from datetime import datetime
+from typing import ClassVar, TypeVar
+
+from playwright.async_api import Page
+
+from autoreply.contract import (
+    CannotTell,
+    ChatList,
+    Commit,
+    Conversation,
+    Delivery,
+    Kind,
+    Obstacle,
+    Obstructed,
+    PageChanged,
+    Refused,
+    Sent,
+    Unsure,
+)
+
+from ..tab import guarded
+from . import wire
+from .composer import Composer
+from .dialogs import Dialogs
+from .drawer import Drawer
+from .portal import Portal
+from .resume import ResumeSender
+from .selectors import Selectors
+from .transcript import has_moved_on
+from .window import Window
+
+T = TypeVar("T")
+
+
+class LiepinAdapter:
+    title: ClassVar[str] = "猎聘"
+    max_text_length: ClassVar[int] = 800
+
+    def __init__(self, page: Page, selectors: Selectors | None = None) -> None:
+        self._portal = Portal(page, selectors or Selectors())
+        dialogs = Dialogs(self._portal)
+        self._drawer = Drawer(self._portal, dialogs)
+        self._window = Window(self._portal, self._drawer, dialogs)
+        self._composer = Composer(self._portal, self._window, dialogs)
+        self._resume = ResumeSender(self._portal, self._window, dialogs)
+        self._loaded_for: str | None = None  # the account; None while the page is not fit for use
+
+    async def raise_if_stopped(self) -> None:
+        await self._portal.raise_if_stopped()
+
+    async def show_login(self) -> None:
+        self._loaded_for = None
+        try:
+            await self._portal.load()
+        except Exception as error:
+            if not self._portal.document or self._portal.page.url.startswith("chrome-error:"):
+                raise CannotTell(str(error).partition("\n")[0]) from error
+            # Otherwise the site itself moved on, and `signed_in` will say where to.
+
+    @guarded(20)
+    async def signed_in(self) -> bool:
+        return await self._portal.signed_in()
+
+    @guarded(180)
+    async def scan(self, since: datetime | None, *, reload: bool = False) -> ChatList:
+        async def listing() -> ChatList:
+            await self._window.report()
+            return await self._drawer.scan(since)
+
+        return await self._on_page(listing, reload=reload)
+
+    @guarded(120)
+    async def read(self, chat_id: str, known: Set[str]) -> Conversation:
+        return await self._read(chat_id, known)
+
+    @guarded(120)
+    async def send_text(self, chat: Conversation, text: str, commit: Commit) -> Delivery:
+        return await self._while_fresh(chat, lambda: self._composer.send(chat.id, text, commit))
+
+    @guarded(180)
+    async def send_resume(self, chat: Conversation, attachment: str | None, commit: Commit) -> Delivery:
+        outcome = await self._while_fresh(chat, lambda: self._resume.send(chat, attachment, commit))
+        if isinstance(outcome, Refused):
+            return outcome
+        # The site's answer names no message, so the card's id has to come from the history.
+        self._window.distrust()
+        before = {message.id for message in chat.messages}
+        try:
+            messages = (await self._read(chat.id, before)).messages
+        except Obstructed as error:
+            return Unsure(str(error))
+        for message in reversed(messages):
+            if message.id in before:
+                break
+            if message.kind is Kind.RESUME:
+                return Sent(message)
+        return Unsure("the chat shows no new résumé card")
+
+    @guarded(60)
+    async def rest(self) -> None:
+        sight = await self._window.look()
+        if sight and sight.draft:
+            return  # closing might lose what the owner is writing, and `scan` watches an open chat too
+        try:
+            await self._window.close()
+        except Obstructed:
+            await self._load()
+
+    @guarded(20)
+    async def has_news(self) -> bool:
+        await self.raise_if_stopped()
+        await self._window.report()
+        return await self._drawer.has_news()
+
+    async def _load(self) -> None:
+        await self.raise_if_stopped()
+        self._loaded_for = None
+        await self._portal.load()
+        self._loaded_for = await self._portal.cookie_account()
+
+    async def _on_page(self, work: Callable[[], Awaitable[T]], *, reload: bool = False) -> T:
+        if reload or not self._portal.on_site or self._loaded_for != await self._portal.cookie_account():
+            await self._load()
+        await self.raise_if_stopped()
+        try:
+            try:
+                return await work()
+            except wire.Gated:
+                await self._load()
+                return await work()
+        except (CannotTell, PageChanged):
+            self._loaded_for = None  # the page does not repeat a request that failed
+            raise
+
+    async def _read(self, chat_id: str, known: Set[str]) -> Conversation:
+        for reload in (False, True):
+            try:
+                if chat := await self._on_page(lambda: self._window.read(chat_id, known), reload=reload):
+                    return chat
+            except Obstructed as error:
+                if reload or error.obstacle is not Obstacle.COVERED:
+                    raise
+        raise Obstructed(Obstacle.UNPROVEN, "the page did not ask for this chat's history")
+
+    async def _while_fresh(self, chat: Conversation, attempt: Callable[[], Awaitable[T | None]]) -> T:
+        """An attempt backs off at any change in the window. Only the history tells an advert from a reply."""
+        for _ in range(3):
+            if has_moved_on(chat, await self._read(chat.id, {message.id for message in chat.messages})):
+                break
+            if outcome := await attempt():
+                return outcome
+        raise Obstructed(Obstacle.STALE)

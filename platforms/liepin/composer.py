@@ -1,0 +1,119 @@
+"""Types one text into the open chat and sends it."""
+
+import contextlib
+from datetime import UTC, datetime
+
+from playwright.async_api import Locator
+
+from autoreply.contract import (
+    Commit,
+    Delivery,
+    Kind,
+    Message,
+    Obstacle,
+    Obstructed,
+    PageChanged,
+    Refused,
+    Sender,
+    Sent,
+    Unsure,
+)
+
+from ..tab import Exchange
+from . import wire
+from .dialogs import Dialogs
+from .portal import Portal
+from .window import MOUNT_SECONDS, Window
+
+SETTLE_SECONDS = 3
+CONFIRM_SECONDS = 10
+
+
+class Composer:
+    def __init__(self, portal: Portal, window: Window, dialogs: Dialogs) -> None:
+        self._portal = portal
+        self._window = window
+        self._dialogs = dialogs
+        self._box = window.find(portal.selectors.box).first
+
+    async def send(self, chat_id: str, text: str, commit: Commit) -> Delivery | None:
+        """None, with nothing sent or committed, if the window changed before the last check."""
+        if not await self._portal.wait(self._box.count, MOUNT_SECONDS):
+            raise PageChanged(self._portal.selectors.box)
+        await self._uncover(self._box)
+        if not (sight := await self._window.unchanged()):
+            return None
+        if sight.draft and sight.draft.strip() and sight.draft != text:
+            raise Obstructed(Obstacle.BOX_OCCUPIED)
+        typed = text
+        try:
+            typed = await self._type(text)
+            await self._uncover(self._box, self._window.find(self._portal.selectors.send).first)
+            await self._portal.raise_if_stopped()
+            if not (sight := await self._window.unchanged()):
+                return None
+            if sight.draft != text:
+                raise Obstructed(Obstacle.TEXT_ALTERED)
+            if not commit():
+                raise Obstructed(Obstacle.CALLED_OFF)
+            return await self._press_enter(chat_id, text)
+        finally:
+            await self._take_out(typed)
+
+    async def _type(self, text: str) -> str:
+        """Return what the box made of the text. While the window is still opening, input is lost."""
+
+        async def taken() -> str | None:
+            await self._box.fill(text, timeout=MOUNT_SECONDS * 1000)
+            return await self._box.input_value(timeout=MOUNT_SECONDS * 1000)
+
+        return await self._portal.wait(taken, SETTLE_SECONDS) or ""
+
+    async def _take_out(self, typed: str) -> None:
+        with contextlib.suppress(Exception):  # the outcome of the send matters more
+            if typed and (sight := await self._window.look()) and sight.draft == typed:
+                await self._box.fill("", timeout=MOUNT_SECONDS * 1000)
+                await self._dialogs.close_promotion()
+
+    async def _uncover(self, *controls: Locator) -> None:
+        async def clear() -> bool:
+            await self._dialogs.close_known()
+            for control in controls:
+                if await control.count() and not await self._portal.tab.reachable(control):
+                    return False
+            return True
+
+        if not await self._portal.wait(clear, SETTLE_SECONDS):
+            raise Obstructed(Obstacle.COVERED)
+
+    async def _press_enter(self, chat_id: str, text: str) -> Delivery:
+        mark = self._portal.tab.mark
+
+        async def answered() -> Exchange | None:
+            return next(
+                (each for each in self._portal.tab.exchanges(wire.SEND_TEXT, mark) if each.done), None
+            )
+
+        await self._box.press("Enter", timeout=MOUNT_SECONDS * 1000)
+        delivery = _verdict(await self._portal.wait(answered, CONFIRM_SECONDS), chat_id, text)
+        if isinstance(delivery, Sent):
+            with contextlib.suppress(Exception):  # it has gone, whatever becomes of the page now
+                await self._window.add_own(delivery.message)
+        else:
+            self._window.distrust()
+        return delivery
+
+
+def _verdict(exchange: Exchange | None, chat_id: str, text: str) -> Delivery:
+    """Only the answer counts: the box empties and a bubble appears whether or not the text arrives."""
+    if exchange is None:
+        return Unsure(f"no answer in {CONFIRM_SECONDS} s")
+    answer = wire.Envelope.model_validate(exchange.body)
+    if answer.refused:
+        return Refused(answer.detail)
+    if exchange.fields.get(wire.RECIPIENT, chat_id) != chat_id:
+        return Unsure("the page addressed another chat")
+    receipt = wire.Receipt.model_validate(answer.data)
+    if not receipt.msg_id:
+        return Unsure("the answer names no message")
+    return Sent(Message(receipt.msg_id, Sender.OWNER, Kind.TEXT, text, receipt.msg_time or datetime.now(UTC)))

@@ -1,0 +1,164 @@
+"""The page that hosts 猎聘's chat: loading it, looking at it, and noticing when the site turns us away."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from playwright.async_api import Frame, Locator, Page, Request
+
+from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PageChanged, PlatformError
+
+from ..tab import Exchange, Tab, until
+from . import wire
+from .selectors import Selectors
+
+T = TypeVar("T")
+
+URL = "https://www.liepin.com/zhaopin/"  # there is no chat page, and the entry is most reliable here
+LOOP_RELOADS, LOOP_SECONDS = 4, 30
+
+_PRELUDE = """
+    const shown = node => !!node && node.checkVisibility({visibilityProperty: true});
+    const all = (css, root = document) => root ? [...root.querySelectorAll(css)] : [];
+    const one = (css, root = document) => all(css, root).find(shown);
+    const words = (node, ...without) => {
+        const copy = node?.cloneNode(true);
+        for (const css of without) for (const part of all(css, copy)) part.remove();
+        return copy?.textContent.trim() ?? "";
+    };
+    const scroller = node => {
+        while ((node = node?.parentElement))
+            if (node.scrollHeight > node.clientHeight && /auto|scroll/.test(getComputedStyle(node).overflowY))
+                return node;
+    };
+"""
+
+_STATUS = """
+    const ours = [s.signed_in, s.signed_out, s.entry, s.drawer].some(css => document.querySelector(css));
+    const text = ours ? "" : document.body?.innerText.trim() ?? "";
+    return {
+        signed_in: !!document.querySelector(s.signed_in),
+        signed_out: !!one(s.signed_out),
+        empty: !ours && !text,
+        foreign_text: ours ? "" : document.title + text.slice(0, 2000),
+    };
+"""
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+class Portal:
+    def __init__(self, page: Page, selectors: Selectors) -> None:
+        self.tab = Tab(page, lambda path: "com.liepin.im." in path)
+        self.page = page
+        self.selectors = selectors
+        self.document = 0  # counts the documents shown; what was learnt from one is void in the next
+        self._document_mark = 0
+        self._document_url = ""
+        self._had_content = False
+        self._navigating = False
+        self._reloads: deque[float] = deque(maxlen=LOOP_RELOADS)
+        page.on("request", self._note_request)
+        page.on("framenavigated", self._note_navigation)
+
+    @property
+    def on_site(self) -> bool:
+        return self.document > 0 and self.page.url.startswith(URL)
+
+    async def load(self) -> None:
+        self._reloads.clear()
+        self._document_url = ""
+        await self.tab.load(URL)
+
+    def exchanges(self, name: str = "", after: int = 0) -> list[Exchange]:
+        """Requests that the present document made."""
+        return self.tab.exchanges(name, max(after, self._document_mark))
+
+    async def look(self, script: str, argument: Any = None) -> Any:
+        """Run a function body over the DOM, with the selectors as `s` and the helpers above."""
+        function = f"([s, argument]) => {{{_PRELUDE}{script}}}"
+        arguments = [asdict(self.selectors), argument]
+        for _ in range(3):
+            try:
+                return await self.page.evaluate(function, arguments)
+            except Exception:  # a navigation took the document away; each driver has its own class
+                await asyncio.sleep(0.05)
+        return await self.page.evaluate(function, arguments)
+
+    def find(self, css: str, within: Locator | None = None) -> Locator:
+        return (within or self.page).locator(css).filter(visible=True)
+
+    async def wait(self, condition: Callable[[], Awaitable[T]], seconds: float) -> T | None:
+        """Like `until`, but ends as soon as the site turns us away."""
+
+        async def unless_stopped() -> T:
+            if not (result := await condition()):
+                await self.raise_if_stopped()
+            return result
+
+        return await until(unless_stopped, seconds)
+
+    async def cookie_account(self) -> str:
+        cookies = await self.page.context.cookies(URL)
+        return next((cookie["value"] for cookie in cookies if cookie["name"] == "imId_0"), "")
+
+    async def signed_in(self) -> bool:
+        try:
+            await self.raise_if_stopped()
+        except (NeedsLogin, Challenge):
+            return False
+        return bool((await self.look(_STATUS))["signed_in"])
+
+    async def raise_if_stopped(self) -> None:
+        document = self.document
+        status = await self.look(_STATUS)
+        url = urlsplit(self.page.url)
+        if url.hostname in ("safe.liepin.com", "wow.liepin.com"):
+            raise Challenge(f"{url.hostname}{url.path}")
+        if found := wire.BLOCK_WORDS.search(status["foreign_text"]):
+            raise Challenge(found[0])
+        if url.path.startswith(("/login", "/simple-login")):
+            raise NeedsLogin(url.path)
+        if status["signed_out"] and not status["signed_in"]:
+            raise NeedsLogin("the header offers to sign in")
+        if self.document and document == self.document:
+            self._raise_if_blanked(status["empty"])
+        for exchange in self.exchanges():
+            stop = wire.Envelope.model_validate(exchange.body).stop
+            if stop and not isinstance(stop, wire.Gated):  # a gate matters only on a request that we need
+                raise stop
+
+    async def explain_absence(self, css: str) -> PlatformError:
+        """Why something that every loaded page has did not appear."""
+        status = await self.look(_STATUS)
+        if status["empty"] or len(self._reloads) > 2:
+            return PageBlanked("the page stays empty or keeps reloading")
+        return PageChanged(css) if status["signed_in"] else CannotTell("the page did not finish loading")
+
+    def _raise_if_blanked(self, empty: bool) -> None:
+        if self.page.url == "about:blank":
+            raise PageBlanked("about:blank")
+        if empty and self._had_content and not self._navigating:
+            raise PageBlanked("the page was emptied")
+        if len(self._reloads) == LOOP_RELOADS and time.monotonic() - self._reloads[0] < LOOP_SECONDS:
+            raise PageBlanked("the page keeps reloading")
+        self._had_content |= not empty
+
+    def _note_request(self, request: Request) -> None:
+        if request.is_navigation_request() and request.frame == self.page.main_frame:
+            self._navigating = True
+
+    def _note_navigation(self, frame: Frame) -> None:
+        if frame != self.page.main_frame or not self._navigating:
+            return  # a change of address without a request keeps the document
+        if frame.url == self._document_url:
+            self._reloads.append(time.monotonic())
+        self.document += 1
+        self._document_mark, self._document_url = self.tab.mark, frame.url
+        self._navigating = self._had_content = False

@@ -1,0 +1,48 @@
+"""Where things are on 猎聘's pages. Only class names and attributes are relied on, never nesting depth."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Selectors:
+    signed_in: str = "#header-quick-menu-user-info"
+    signed_out: str = "#header-quick-menu-login"  # the class of the same name means the opposite
+
+    entry: str = "#im-c-entry .im-ui-basic-entry"
+    entry_title: str = ".im-ui-basic-entry-title"
+    entry_total: str = ".im-ui-basic-entry-unread-count"
+
+    drawer: str = "#im-basic-contact, .im-ui-contacts-wrap"
+    row: str = ".im-ui-contact-item"
+    # Inside a row
+    row_badge: str = ".ant-im-badge-count"
+    row_subtitle: str = ".im-ui-contact-title-sub"
+    row_preview: str = ".im-ui-last-message"
+    row_time: str = ".contact-time"
+    # Inside a row or the chat window
+    name: str = ".im-ui-contact-title-name"
+    receipt: str = ".im-ui-message-read-status"
+
+    window: str = ".im-ui-basic-chat-modal"
+    # Inside the chat window
+    window_close: str = "[aria-label='close'], .im-ui-basic-chat-header-modal-close"
+    message: str = ".im-ui-message-item"
+    message_body: str = ".im-ui-message-item-body"  # notices have none
+    message_own: str = ".im-ui-message-item-send"
+    message_time: str = ".format-time"
+    message_unsent: str = ".im-ui-message-item-loadingicon-send:not(.hide), .im-ui-message-item-failed-icon"
+    card: str = ".im-ui-common-message-card"
+    card_accept: str = "button[btntext='同意']"
+    box: str = "textarea.im-ui-textarea"
+    send: str = ".im-ui-basic-send-btn"
+    resume: str = ".im-ui-action-button.action-resume"
+    disabled: str = "[disabled], [aria-disabled='true'], [class*='disabled']"
+
+    promotion_close: str = ".ant-modal-close"
+    dialog: str = ".ant-im-modal, .ant-im-modal-confirm"
+    # Inside a dialog
+    dialog_button: str = "button, .ant-im-btn"
+    dialog_close: str = ".ant-im-modal-close, [aria-label='close' i]"
+    file: str = "label:has(.ant-im-radio-input)"
+    file_radio: str = ".ant-im-radio-input"
+    file_chosen: str = ".ant-im-radio-wrapper-checked, :has(:checked)"

@@ -1,0 +1,257 @@
+"""The chat window: opening a chat, proving which one it is, and keeping its transcript true.
+
+Nothing in the window carries an id. The proof is the page's own request for the history, and it holds
+until the page asks about another chat or the window changes in a way that we did not cause.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from playwright.async_api import JSHandle, Locator
+
+from autoreply.contract import CannotTell, Conversation, Job, Message, Obstacle, Obstructed, PageChanged
+
+from ..tab import Exchange
+from . import wire
+from .dialogs import Dialogs
+from .drawer import Drawer
+from .portal import Portal, squeezed
+from .transcript import Bubble, Pane, Transcript
+
+REQUEST_SECONDS = 3
+REPEAT_REQUEST_SECONDS = 1  # a chat that was open before may come from the page's cache
+JOB_REQUEST_SECONDS = 0.3
+ANSWER_SECONDS = 15
+DRAW_SECONDS = 2
+MOUNT_SECONDS = 5
+
+_LOOK = """
+    const chat = one(s.window);
+    if (!chat) return null;
+    const rows = all(s.message, chat).map(row => [row, row.querySelector(s.message_body)]);
+    return {
+        name: words(chat.querySelector(s.name)),
+        draft: one(s.box, chat)?.value ?? null,
+        recalls: rows.filter(([row, body]) => !body && row.textContent.includes("撤回")).length,
+        bubbles: rows
+            .filter(([row, body]) => body && !one(s.message_unsent, row))
+            .map(([row, body]) => [!!one(s.message_own, row), words(body, s.receipt, s.message_time)]),
+    };
+"""
+_TO_OLDEST = """
+    const list = scroller(one(s.message, one(s.window) ?? null));
+    list?.scrollBy({top: 1, behavior: "instant"});
+    list?.scrollBy({top: -list.scrollHeight, behavior: "instant"});
+"""
+
+
+@dataclass(frozen=True)
+class Sight:
+    pane: Pane
+    draft: str | None  # None if there is no box
+
+
+class Window:
+    def __init__(self, portal: Portal, drawer: Drawer, dialogs: Dialogs) -> None:
+        self._portal = portal
+        self._drawer = drawer
+        self._dialogs = dialogs
+        self._transcript: Transcript | None = None
+        self._anchor: JSHandle | None = None  # a message's node, which a switch of chats would replace
+
+    def find(self, css: str) -> Locator:
+        return self._portal.find(css, self._portal.find(self._portal.selectors.window))
+
+    async def look(self) -> Sight | None:
+        if not (drawn := await self._portal.look(_LOOK)):
+            return None
+        bubbles = tuple(Bubble(own, squeezed(text)) for own, text in drawn["bubbles"])
+        return Sight(Pane(drawn["name"], bubbles, drawn["recalls"]), drawn["draft"])
+
+    async def unchanged(self) -> Sight | None:
+        """The window, if it provably still shows the chat that was last read, and nothing new."""
+        if not (transcript := self._transcript) or transcript.document != self._portal.document:
+            return None
+        # A namesake's chat can look the same, and can come from the cache without a request.
+        twinned = self._drawer.roster.has_namesake(transcript.chat_id)
+        if twinned and self._anchor and not await self._anchor.evaluate("node => node?.isConnected ?? true"):
+            return None
+        sight = await self.look()
+        return sight if sight and sight.pane == transcript.pane and not self._strayed(transcript) else None
+
+    async def read(self, chat_id: str, known: Set[str]) -> Conversation | None:
+        """None if this document gives no proof of the chat, or no fresh history."""
+        transcript = self._transcript
+        if transcript and transcript.chat_id == chat_id and await self._still_true(transcript, known):
+            return await self._conversation(transcript)
+        earlier = None
+        for _ in range(3):
+            if not (transcript := await self._open(chat_id)):
+                return None
+            await self._go_back(transcript, known)
+            # If two fetches agree, nothing was pushed: the page just draws this chat in a way of its own.
+            if await self._pin(transcript, trusting=transcript.messages == earlier):
+                return await self._conversation(transcript)
+            earlier = transcript.messages
+        raise Obstructed(Obstacle.STALE, "messages keep arriving")
+
+    async def add_own(self, message: Message) -> None:
+        """Take in a text that we sent, so that the next read needs no request."""
+        if not (transcript := self._transcript) or not (before := transcript.pane):
+            return
+
+        async def drawn() -> Pane | None:
+            sight = await self.look()
+            return sight.pane if sight and sight.pane != before else None
+
+        pane = await self._portal.wait(drawn, DRAW_SECONDS)
+        transcript.entries[message.id] = wire.Entry(message)
+        transcript.pane = None
+        if pane and pane.bubbles and pane.bubbles[-1].own:
+            only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.recalls)
+            if pane == only_ours and squeezed(message.text) in pane.bubbles[-1].text:
+                await self._keep(transcript, pane)
+
+    def distrust(self) -> None:
+        """Make the next read fetch the history again."""
+        if self._transcript:
+            self._transcript.pane = None
+
+    async def report(self) -> None:
+        """Tell the list about the open chat, which gets no badge."""
+        if transcript := self._transcript:
+            await self._drawer.view()  # first: if the window is unchanged after this, the row held no news
+            if await self.unchanged():
+                self._drawer.roster.take_reading(
+                    transcript.chat_id, next(reversed(transcript.messages), None)
+                )
+            elif transcript.document == self._portal.document and not await self._left_quietly(transcript):
+                self._drawer.flagged.add(transcript.chat_id)
+
+    async def close(self) -> None:
+        await self.report()
+        self._transcript = None
+        await self._dialogs.close_known()
+        if not await self.look():
+            return
+        selectors = self._portal.selectors
+        control = self.find(selectors.window_close).first
+        if not await control.count():
+            raise PageChanged(selectors.window_close)
+        await self._portal.tab.click(control)
+        if not await self._portal.wait(self._portal.find(selectors.window).first.is_hidden, MOUNT_SECONDS):
+            raise Obstructed(Obstacle.COVERED, "the chat window does not close")
+
+    async def _left_quietly(self, transcript: Transcript) -> bool:
+        """Whether the window was closed, or redrawn as it was."""
+        sight = await self.look()
+        return sight is None or sight.pane == transcript.pane
+
+    def _strayed(self, transcript: Transcript) -> bool:
+        named = {each.fields.get(wire.RECIPIENT) for each in self._portal.exchanges(after=transcript.cursor)}
+        return bool(named - {None, transcript.chat_id})
+
+    def _requests(self, name: str, chat_id: str, after: int = 0) -> list[Exchange]:
+        return [
+            each for each in self._portal.exchanges(name, after) if each.fields.get(wire.RECIPIENT) == chat_id
+        ]
+
+    async def _still_true(self, transcript: Transcript, known: Set[str]) -> bool:
+        if transcript.document != self._portal.document or self._strayed(transcript):
+            return False
+        refetched = await self._take_history(transcript, 0)  # some pages do so after a push or a send
+        if not refetched and not await self.unchanged():
+            return False
+        await self._go_back(transcript, known)
+        return transcript.pane is not None or await self._pin(transcript)
+
+    async def _open(self, chat_id: str) -> Transcript | None:
+        await self.close()
+        patience = REPEAT_REQUEST_SECONDS if self._requests(wire.HISTORY, chat_id) else REQUEST_SECONDS
+        mark = self._portal.tab.mark
+        if not await self._drawer.click_row(chat_id):
+            return None
+        transcript = Transcript(chat_id, self._portal.document, mark)
+        self._drawer.flagged.add(chat_id)  # its badge is gone, whether or not we get to read it
+        proven = await self._take_history(transcript, patience)
+        # The list can reorder under the pointer, and a chat opened by mistake loses its badge too.
+        opened = {each.fields.get(wire.RECIPIENT, "") for each in self._portal.exchanges(wire.HISTORY, mark)}
+        self._drawer.flagged |= opened - {""}
+        return transcript if proven and not self._strayed(transcript) else None
+
+    async def _take_history(self, transcript: Transcript, seconds: float) -> bool:
+        """Take in further answers about this chat. False if the page asks for none in that time."""
+
+        async def requests() -> list[Exchange]:
+            return self._requests(wire.HISTORY, transcript.chat_id, transcript.cursor)
+
+        if not (found := await self._portal.wait(requests, seconds)):
+            return False
+        self._transcript, transcript.pane = None, None  # if an answer is an error, start afresh next time
+        for exchange in found:
+            await self._answer(exchange)
+            transcript.take_answer(exchange)
+        return True
+
+    async def _answer(self, exchange: Exchange) -> None:
+        async def done() -> bool:
+            return exchange.done
+
+        if not await self._portal.wait(done, ANSWER_SECONDS):
+            raise CannotTell(f"{exchange.path}: no answer")
+
+    async def _go_back(self, transcript: Transcript, known: Set[str]) -> None:
+        while not transcript.reaches(known):
+            await self._drawn(transcript)
+            await self._portal.look(_TO_OLDEST)
+            if not await self._take_history(transcript, REQUEST_SECONDS):
+                transcript.at_start = True
+
+    async def _drawn(self, transcript: Transcript) -> Pane | None:
+        async def explained() -> Pane | None:
+            sight = await self.look()
+            return sight.pane if sight and transcript.explains(sight.pane.bubbles) else None
+
+        return await self._portal.wait(explained, DRAW_SECONDS)
+
+    async def _pin(self, transcript: Transcript, *, trusting: bool = False) -> bool:
+        """Remember how the window looks with this history, so that any later change shows."""
+        if not (pane := await self._drawn(transcript)):
+            selectors = self._portal.selectors
+            if not (sight := await self._portal.wait(self.look, MOUNT_SECONDS)):
+                raise PageChanged(selectors.window)
+            if not trusting:
+                return False
+            if not (pane := sight.pane).bubbles:
+                raise PageChanged(f"{selectors.message} {selectors.message_body}")
+        await self._keep(transcript, pane)
+        return True
+
+    async def _keep(self, transcript: Transcript, pane: Pane) -> None:
+        if self._anchor:
+            await self._anchor.dispose()
+        selectors = self._portal.selectors
+        self._anchor = await self._portal.page.evaluate_handle(
+            "([window, message]) => document.querySelector(window)?.querySelector(message)",
+            [selectors.window, selectors.message],
+        )
+        self._transcript, transcript.pane = transcript, pane
+
+    async def _conversation(self, transcript: Transcript) -> Conversation:
+        job = await self._job(transcript)
+        if not (row := self._drawer.roster.listed.get(transcript.chat_id)):
+            raise CannotTell("the page reloaded")
+        self._drawer.flagged.discard(row.id)
+        return Conversation(row.id, row.recruiter, row.company, job, transcript.messages)
+
+    async def _job(self, transcript: Transcript) -> Job | None:
+        async def previews() -> list[Exchange]:
+            return self._requests(wire.JOB_PREVIEW, transcript.chat_id)
+
+        found = await self._portal.wait(previews, 0 if transcript.job_awaited else JOB_REQUEST_SECONDS)
+        transcript.job_awaited = True
+        if found:
+            await self._answer(found[-1])
+            if job := wire.previewed_job(found[-1].body):
+                return job
+        return next((entry.job for entry in reversed(transcript.entries.values()) if entry.job), None)

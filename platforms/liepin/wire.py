@@ -1,0 +1,305 @@
+"""猎聘's JSON, and what it means in the contract's terms. An odd field falls back to its default."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
+
+from autoreply.contract import (
+    CannotTell,
+    Challenge,
+    Job,
+    Kind,
+    Message,
+    NeedsLogin,
+    PageChanged,
+    PlatformError,
+    Sender,
+)
+
+T = TypeVar("T")
+
+CONTACT_LIST = "contact.get-contact-list"
+UNREAD_COUNT = "chat.unread-count"
+HISTORY = "chat.chat-list"
+JOB_PREVIEW = "chat.job-preview"
+SEND_TEXT = "chat.send-push"
+SEND_RESUME = ("chat.send-resume", "exchangenew.send-exchange", "exchangenew.accept-refuse")
+RECIPIENT = "oppositeImId"  # the form field that names the chat
+
+BLOCK_WORDS = re.compile("行为异常|过于频繁")
+CONTACT_WORDS = re.compile("手机|电话|微信|联系方式")
+
+_PLAIN, _NOTICE, _JOB, _OPENER, _RESUME, _REQUEST, _ADVERT, _SUGGESTION = 1, 200, 201, 202, 203, 206, 214, 221
+_MEDIA = {"img": Kind.IMAGE, "audio": Kind.VOICE, "voice": Kind.VOICE, "file": Kind.FILE}
+_PLACEHOLDER = re.compile(r"\s*(\[[^\]]*卡片\])?\s*")
+
+
+class Gated(NeedsLogin):
+    """Either the login has expired, or the site wants its chat page opened afresh."""
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_anything(cls, value: Any) -> Any:
+        """Objects often come as JSON inside a string."""
+        if isinstance(value, str):
+            try:
+                value = json.loads(value, strict=False)
+            except ValueError:
+                return {}
+        return value if isinstance(value, dict) else {}
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _or_default(cls, value: Any, parse: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        try:
+            return parse(value)
+        except ValidationError:
+            return cls.model_fields[str(info.field_name)].get_default()
+
+
+class Envelope(Model):
+    flag: str = ""
+    code: str = ""
+    msg: str = ""
+    data: Any = None
+
+    @property
+    def refused(self) -> bool:
+        return self.flag not in ("", "1")
+
+    @property
+    def detail(self) -> str:
+        return f"{self.code or self.flag} {self.msg}".strip()
+
+    @property
+    def stop(self) -> PlatformError | None:
+        """What this answer says about the whole site, if anything."""
+        if not self.refused:
+            return None
+        if BLOCK_WORDS.search(self.msg):
+            return Challenge(self.detail)
+        if self.code == "103160306":
+            return Gated(self.detail)
+        if {self.flag, self.code} & {"-1401", "-1701"} or "登录" in self.msg:
+            return NeedsLogin(self.detail)
+        return None
+
+
+class RowTag(Model):
+    """A row's `data-tlg-ext`."""
+
+    id: str = Field("", alias="to_imid")
+    unread: bool = False
+
+
+class Contact(Model):
+    opposite_im_id: str = ""
+    im_id: str = ""  # the owner's
+    name: str = ""
+    company: str = ""
+    un_read_cnt: int = 0
+    quiet: bool = False
+    latest_msg_id: str = ""
+    latest_msg_time: datetime | None = None
+
+
+class Receipt(Model):
+    msg_id: str = ""
+    msg_time: datetime | None = None
+
+
+class JobFields(Model):
+    job_id: str = ""
+    job_title: str = ""
+    job_company: str = ""
+    job_salary: str = ""
+    job_dq_name: str = ""
+    req_work_year: str = ""
+    req_edu: str = ""
+
+    @property
+    def job(self) -> Job | None:
+        if not self.job_title:
+            return None
+        return Job(
+            title=self.job_title,
+            company=self.job_company,
+            salary=self.job_salary,
+            city=self.job_dq_name,
+            experience=self.req_work_year,
+            degree=self.req_edu,
+            id=self.job_id,
+        )
+
+
+class CardData(JobFields):
+    biz_key: str = ""
+    source_flag: str = ""
+
+
+class Origin(Model):
+    ai_mark: bool = False  # on only one text of a burst
+    send_type: str = ""
+
+
+class ExtBody(Model):
+    biz_type: str = ""
+    biz_data: CardData = CardData()
+    bs_data: Origin = Origin()
+
+
+class Ext(Model):
+    ext_type: int = _PLAIN
+    ext_body: ExtBody = ExtBody()
+
+
+class Body(Model):
+    type: str = "txt"
+    msg: str = ""
+
+
+class Payload(Model):
+    bodies: tuple[Body, ...] = ()
+    ext: Ext = Ext()
+
+
+class Post(Receipt):
+    direction: str = ""
+    revoke_flag: bool = False
+    payload: Payload = Payload()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(body.msg for body in self.payload.bodies if body.msg)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A message, with what is needed to recognise it on the page."""
+
+    message: Message
+    most_bubbles: int = 1
+    plain: bool = True  # it is certain to be drawn as a bubble that holds its text
+    job: Job | None = None
+
+
+@dataclass(frozen=True)
+class Batch(Generic[T]):
+    items: list[T]
+    size: int  # including what could not be read
+    has_more: bool  # may be false although more follows
+
+
+def contacts(body: Any) -> Batch[Contact]:
+    raw, has_more = _list(body, CONTACT_LIST, RECIPIENT)
+    found = [contact for contact in map(Contact.model_validate, raw) if contact.opposite_im_id]
+    return Batch(found, len(raw), has_more)
+
+
+def history(body: Any) -> Batch[Entry]:
+    """One page of a chat, oldest first."""
+    raw, has_more = _list(body, HISTORY, "msgId", "msgTime", "direction")
+    posts = [Post.model_validate(each) for each in reversed(raw)]
+    at = next((post.msg_time for post in posts if post.msg_time), datetime.now(UTC))
+    entries = []
+    for post in posts:
+        at = post.msg_time or at
+        if post.msg_id or post.msg_time:
+            entries.append(_entry(post, at.astimezone(UTC)))
+    return Batch(entries, len(raw), has_more)
+
+
+def previewed_job(body: Any) -> Job | None:
+    return JobFields.model_validate(Envelope.model_validate(body).data).job
+
+
+def _list(body: Any, name: str, *needed: str) -> tuple[list[Any], bool]:
+    if body is None:
+        raise CannotTell(f"{name}: no answer")
+    answer = Envelope.model_validate(body)
+    if answer.refused:
+        raise answer.stop or CannotTell(f"{name}: {answer.detail}")
+    if not isinstance(answer.data, dict) or not isinstance(answer.data.get("list", 0), list | None):
+        raise PageChanged(f"{name}: data.list")
+    items = answer.data["list"] or []
+    for key in needed:
+        if items and not any(isinstance(item, dict) and key in item for item in items):
+            raise PageChanged(f"{name}: {key}")
+    return items, answer.data.get("hasMore") is True
+
+
+def _entry(post: Post, at: datetime) -> Entry:
+    ext = post.payload.ext
+    kind = _kind(post)
+    sender, text = _sender(post, kind), post.text
+    if post.revoke_flag:
+        kind, text = Kind.RECALLED, ""
+    return Entry(
+        Message(post.msg_id or f"at-{at.timestamp():.3f}", sender, kind, text, at),
+        most_bubbles=0 if kind is Kind.NOTICE else max(1, len(post.payload.bodies)),
+        plain=kind is Kind.TEXT and ext.ext_type == _PLAIN and len(post.payload.bodies) == 1,
+        job=ext.ext_body.biz_data.job if ext.ext_type in (_JOB, _OPENER) else None,
+    )
+
+
+def _kind(post: Post) -> Kind:
+    code, detail = post.payload.ext.ext_type, post.payload.ext.ext_body
+    fixed = {_NOTICE: Kind.NOTICE, _ADVERT: Kind.ADVERT, _JOB: Kind.JOB_CARD, _RESUME: Kind.RESUME}
+    if code in fixed:
+        return fixed[code]
+    if code == _SUGGESTION and detail.biz_type != "6":
+        return Kind.JOB_CARD
+    by_ai = detail.bs_data.ai_mark or detail.bs_data.send_type == "1" or detail.biz_data.source_flag == "3"
+    if by_ai and post.direction != "0":
+        return Kind.SITE_AI
+    if code == _SUGGESTION:
+        return Kind.QUESTION_CARD
+    if code == _OPENER:
+        return Kind.JOB_CARD if _PLACEHOLDER.fullmatch(post.text) else Kind.TEXT
+    return _plain_kind(post) if code == _PLAIN else _card_kind(post)
+
+
+def _plain_kind(post: Post) -> Kind:
+    for body in post.payload.bodies:
+        if body.type != "txt":
+            return _MEDIA.get(body.type, Kind.UNKNOWN)
+    return Kind.TEXT if post.text and not post.text.startswith("不支持此消息查看") else Kind.UNKNOWN
+
+
+def _card_kind(post: Post) -> Kind:
+    """The codes of most requests are not known, so the wording counts, and contact details come first."""
+    ext = post.payload.ext
+    if CONTACT_WORDS.search(post.text):
+        return Kind.CONTACT_REQUEST
+    if ext.ext_type == _REQUEST and (ext.ext_body.biz_data.biz_key == "20003" or "简历" in post.text):
+        return Kind.RESUME if post.direction == "0" else Kind.RESUME_REQUEST
+    return Kind.INTERVIEW if "面试" in post.text else Kind.UNKNOWN
+
+
+def _sender(post: Post, kind: Kind) -> Sender:
+    if kind in (Kind.NOTICE, Kind.ADVERT, Kind.JOB_CARD, Kind.SITE_AI):
+        return Sender.PLATFORM
+    if kind is Kind.RESUME:
+        return Sender.OWNER
+    if post.direction != "0":
+        return Sender.RECRUITER
+    # The site's own cards carry our direction too. Taken for the owner's, one would pass for an answer.
+    return Sender.OWNER if post.payload.ext.ext_type in (_PLAIN, _OPENER, _REQUEST) else Sender.PLATFORM
