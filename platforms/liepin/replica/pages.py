@@ -1,0 +1,85 @@
+"""The site's documents and static files."""
+
+import json
+import re
+from importlib.resources import files
+from string import Template
+from urllib.parse import urlencode
+
+from aiohttp import web
+
+from autoreply.demo.site import Fault, Site
+
+from .variants import Variant
+
+_FOLDER = files(__package__)
+_TYPES = {"css": "text/css", "js": "text/javascript"}
+_STATIC = {file.name: file for file in _FOLDER.iterdir() if file.name.rpartition(".")[2] in _TYPES}
+_PICTURE = '<svg xmlns="http://www.w3.org/2000/svg"><circle cx="60" cy="45" r="28" fill="#ffb27d"/></svg>'
+
+_HOME = "https://c.liepin.com/"
+_LOGIN_PATHS = ("/login", "/simple-login/")
+_CHAT_HOSTS = {  # the pages that the chat is mounted in
+    "c.liepin.com": {"/": "我的首页", "/resume/edit": "我的简历", "/job/record/apply": "投递记录"},
+    "www.liepin.com": {"/": "首页", "/zhaopin/": "职位搜索"},
+}
+
+
+def static_file(name: str) -> web.Response:
+    if name == "picture.svg":
+        return web.Response(text=_PICTURE, content_type="image/svg+xml")
+    if name not in _STATIC:
+        raise web.HTTPNotFound
+    text, suffix = _STATIC[name].read_text("utf-8"), name.rpartition(".")[2]
+    if suffix == "css":  # a changed layout renames classes and keeps its looks
+        text = re.sub(r"\.im-ui-([\w-]+)", r":is(.im-ui-\1, .lp-kit-\1)", text)
+    return web.Response(text=text, content_type=_TYPES[suffix])
+
+
+def document(site: Site, request: web.Request) -> web.Response:
+    host, path = request.url.host or "", request.path
+    if host == "wow.liepin.com":
+        return web.Response(text="<small>示例页脚</small>", content_type="text/html")
+    if host == "safe.liepin.com":
+        how = "请输入短信验证码" if path.endswith("verifysms") else "请依次点击图中的文字"
+        return _render(site, request, "check", "安全中心-验证码", how=how)
+    if host == "www.liepin.com" and path in _LOGIN_PATHS:
+        return _render(site, request, "login", "登录-猎聘")
+    heading = _CHAT_HOSTS.get(host, {}).get(path)
+    if heading is None:
+        raise web.HTTPNotFound
+    if Fault.CAPTCHA in site.faults and Variant.LATE_CHECK not in site.variants:
+        raise web.HTTPFound(_check_url(site, request))
+    if Fault.LOGGED_OUT in site.faults and (
+        host == "c.liepin.com" or Variant.LOGIN_REDIRECT in site.variants
+    ):
+        raise web.HTTPFound("https://www.liepin.com/login?" + urlencode({"backurl": str(request.url)}))
+    return _render(site, request, "portal", f"{heading}-猎聘", heading=heading)
+
+
+def _check_url(site: Site, request: web.Request) -> str:
+    path = "v/intercept/verifysms" if Variant.SMS_CHECK in site.variants else "page/liepin/captchaPage_PC"
+    return f"https://safe.liepin.com/{path}?" + urlencode({"euuid": "example", "backurl": str(request.url)})
+
+
+def _render(site: Site, request: web.Request, page: str, title: str, **fields: str) -> web.Response:
+    back = request.query.get("backurl", "")
+    setup = {
+        "page": page,
+        "faults": sorted(site.faults),
+        "variants": sorted(site.variants),
+        "checkUrl": _check_url(site, request),
+        "backUrl": back if back.startswith((_HOME, "https://www.liepin.com/")) else _HOME,
+    }
+    scripts = (name for name in _STATIC if name.endswith(".js"))
+    html = _template("frame").substitute(
+        title=title,
+        setup=json.dumps(setup).replace("<", "\\u003c"),
+        preloads="".join(f'<link rel="modulepreload" href="/static/{name}">' for name in scripts),
+        body=_template(page).substitute(fields),
+    )
+    return web.Response(text=html, content_type="text/html", headers={"Cache-Control": "no-store"})
+
+
+def _template(name: str) -> Template:
+    return Template((_FOLDER / f"{name}.html").read_text("utf-8"))

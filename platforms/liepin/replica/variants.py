@@ -1,0 +1,58 @@
+"""The other reading of each point on which public reports conflict or are silent."""
+
+from enum import StrEnum, auto
+
+
+class Variant(StrEnum):
+    # Login and blocks
+    LOGIN_REDIRECT = auto()  # every signed-out page moves to /login, not only those on c.liepin.com
+    EXPIRY_CODE = auto()  # a signed-out call fails with the code 103160306, not -1401
+    EXPIRY_IN_FLAG = auto()  # a signed-out call has -1701 as its flag, not 0
+    SMS_CHECK = auto()  # the security check asks for an SMS code, not a picture
+    LATE_CHECK = auto()  # the page loads before it moves to the security check
+
+    # The entry and the drawer
+    DEAD_HOME_ENTRY = auto()  # the entry on the home page never works
+    EARLY_CLICK_RELOADS = auto()  # a click on the home page's entry before it is ready reloads the page
+    REAL_CLICKS_ONLY = auto()  # the entry ignores a scripted click
+    DRAWER_STARTS_OPEN = auto()  # no click is needed
+    REOPENING_REFETCHES = auto()  # the drawer fetches its list each time it opens, not only the first
+    MODAL_COVERS_DRAWER = auto()  # no row can be clicked until the open chat is closed
+
+    # The list
+    NO_PREVIEWS = auto()  # rows do not show their last message
+    VIRTUAL_LIST = auto()  # only the rows in view are in the document
+    OTHER_ROW_MARKUP = auto()  # other tags, order and wrappers inside a row
+    SERVICE_ROW = auto()  # the first row is not a person
+    CURSOR_PAGING = auto()  # the next page is asked for by sortValue as well as curPage
+    NEVER_HAS_MORE = auto()  # hasMore is false for contacts too, as it is for history
+    DIRECTION_IS_INITIATOR = auto()  # a row's direction tells who wrote first, not last
+    NUMERIC_DIRECTION = auto()  # a row's direction is a number
+
+    # Requests
+    EMPTY_OWN_ID = auto()  # the page sends an empty imId, and the server accepts it
+    PUSH_REFETCHES = auto()  # a live push is followed by requests for the list and the open history
+    OPEN_ROW_REFETCHES = auto()  # a click on the open chat's row fetches its history again
+    READ_BY_MESSAGE_ID = auto()  # readed-msg names a message and not the recruiter
+    NEWEST_IS_MINUS_ONE = auto()  # the newest history is asked for with maxMessageId -1, not empty
+    INCLUSIVE_PAGING = auto()  # older history repeats the message that maxMessageId names
+
+    # Messages
+    OTHER_HEADER = auto()  # the chat's header has the class names of the recruiter's side
+    SPLIT_BODIES = auto()  # each line of a recruiter's text is a body of its own
+    RECALL_KEEPS_TEXT = auto()  # a recalled message keeps its payload
+    RESUME_UNSUPPORTED = auto()  # our résumé card shows as a message that only the app can open
+    CONTACT_CARDS_DIFFER = auto()  # phone and WeChat requests do not share the résumé request's type
+    CARD_STATUS_FIXED = auto()  # a card's status stays "1" once it is answered
+    ANSWERED_CARD_BARE = auto()  # an answered card has no buttons, rather than disabled ones
+    CARD_SENDS_RESUME = auto()  # 同意 on a résumé request calls send-resume, not accept-refuse
+
+    # The composer
+    NEWLINE_SENDS = auto()  # Shift+Enter sends, and so does a newline in inserted text
+    MAXLENGTH_ATTRIBUTE = auto()  # the box declares its limit
+    EMOJI_COUNTS_ONCE = auto()  # the script's limit counts characters, not UTF-16 units
+    LASTING_DRAFTS = auto()  # what was typed survives a reload
+    UNNAMED_CONTACT_BUTTONS = auto()  # no class tells the phone and WeChat buttons apart
+    LATE_ECHO_ACKNOWLEDGED = auto()  # a send whose echo is late still gets its reply at once
+    CHOOSER_THEN_CONFIRM = auto()  # the choice of file is followed by the confirmation
+    IMAGE_SENDS_AT_ONCE = auto()  # an uploaded image needs no further button
