@@ -13,6 +13,7 @@ const chats = new Map(); // every chat that this page has opened
 const answered = new Set();
 const cached = nodeCache();
 let current = null;
+let headerId = null; // differs from the current chat after a stuck switch
 
 const header = el("div");
 const rows = el("div.im-ui-msg-list-content");
@@ -53,11 +54,15 @@ export async function openChat(contact) {
 }
 
 function show(contact, job) {
+  headerId = contact.oppositeImId;
   const other = variant("other_header");
   header.replaceChildren(
     el(other ? "span.im-ui-basic-chat-header-name" : "span.im-ui-contact-title-name", contact.name),
     el("small", [contact.company, job?.jobTitle, job?.jobSalary].filter(Boolean).join(" ")),
-    el(other ? "span.im-ui-basic-chat-header-modal-close" : "span", { "aria-label": "close", onclick: () => modal.remove() }),
+    el(other ? "span.im-ui-basic-chat-header-modal-close" : "span", {
+      "aria-label": "close",
+      onclick: () => modal.remove(),
+    }),
   );
   if (!modal.isConnected) document.body.append(modal);
   render();
@@ -66,15 +71,18 @@ function show(contact, job) {
 async function loadJob(chat) {
   callIm("chat.get-chat-job", { oppositeImId: chat.id });
   chat.job = dataOf(await callIm("chat.job-preview", { oppositeImId: chat.id }));
-  if (chat === current && modal.isConnected && !fault("stuck_switch")) show(chat.contact, chat.job);
+  if (chat.id === headerId && modal.isConnected) show(chat.contact, chat.job);
 }
 
 async function loadHistory(chat, before) {
   const maxMessageId = before ?? (variant("newest_is_minus_one") ? "-1" : "");
-  const list = dataOf(await callIm("chat.chat-list", { oppositeImId: chat.id, pageSize: PAGE_SIZE, maxMessageId }))?.list;
+  const list = dataOf(
+    await callIm("chat.chat-list", { oppositeImId: chat.id, pageSize: PAGE_SIZE, maxMessageId }),
+  )?.list;
   if (!list) return;
   // A message that is already here was pushed, and is no older than this page.
-  for (const message of list) if (!chat.messages.has(message.msgId)) chat.messages.set(message.msgId, message);
+  for (const message of list)
+    if (!chat.messages.has(message.msgId)) chat.messages.set(message.msgId, message);
   chat.complete ||= list.length < PAGE_SIZE;
   if (chat === current) render(before ? scroller.scrollHeight - scroller.scrollTop : 0);
 }
@@ -89,7 +97,8 @@ async function loadOlder() {
 
 function markRead(chat) {
   const msgId = [...chat.messages.keys()].sort().at(-1);
-  if (msgId) callIm("chat.readed-msg", variant("read_by_message_id") ? { msgId } : { oppositeImId: chat.id, msgId });
+  if (msgId)
+    callIm("chat.readed-msg", variant("read_by_message_id") ? { msgId } : { oppositeImId: chat.id, msgId });
 }
 
 function timeline(chat) {
@@ -99,7 +108,10 @@ function timeline(chat) {
 function render(fromBottom = 0) {
   const messages = [...timeline(current), ...current.unconfirmed];
   const nodes = messages.map((message, index) => {
-    const state = { continued: continues(message, messages[index - 1]), answered: answered.has(message.msgId) };
+    const state = {
+      continued: continues(message, messages[index - 1]),
+      answered: answered.has(message.msgId),
+    };
     const build = () => messageRow(message, { ...state, actions: cardActions(current) });
     return cached(message.msgId ?? message, [message, state], build);
   });

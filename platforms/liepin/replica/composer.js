@@ -28,7 +28,10 @@ const resume = tool("发简历", ".action-resume", () => offerResume(chat));
 const phone = tool("交换手机号", named(".action-phone"), () => exchange(2));
 const wechat = tool("交换微信号", named(".action-wechat"), () => exchange(1));
 const picker = el("input", { type: "file", accept: "jpg, jpeg, png, bmp", onchange: sendImage });
-const upload = el("div.im-ui-upload-container", el("span.ant-im-upload", { onclick: () => picker.click() }, picker));
+const upload = el(
+  "div.im-ui-upload-container",
+  el("span.ant-im-upload", { onclick: () => picker.click() }, picker),
+);
 const toolbar = el("div.chatwin-action");
 
 export const composer = el(
@@ -47,7 +50,11 @@ Object.defineProperty(box, "value", {
 });
 
 export async function identify() {
-  const reply = await call("cbp.im.get-user-info", { imUserType: 0, imId: "", imApp: 1, deviceType: 0 }, "api-im");
+  const reply = await call(
+    "cbp.im.get-user-info",
+    { imUserType: 0, imId: "", imApp: 1, deviceType: 0 },
+    "api-im",
+  );
   imClientId = dataOf(reply)?.imClientId ?? "";
 }
 
@@ -58,7 +65,10 @@ export function showComposer(opened, draft) {
 }
 
 function arrange() {
-  setChildren(toolbar, fault("shuffled_toolbar") ? [phone, wechat, resume, upload] : [resume, phone, wechat, upload]);
+  setChildren(
+    toolbar,
+    fault("shuffled_toolbar") ? [phone, wechat, resume, upload] : [resume, phone, wechat, upload],
+  );
   applyLayout(composer);
 }
 
@@ -123,7 +133,14 @@ async function send(recipient, body) {
   emit("sending");
   const { oppositeImId, oppositeUserId, oppositeImUserType } = recipient.contact;
   const to = { oppositeImId, oppositeUserId, oppositeImUserType, chatType: 0 };
-  const reply = await callIm("chat.send-push", { imClientId, ...to, msgType: body.type, save: "", count: 1, ...message });
+  const reply = await callIm("chat.send-push", {
+    imClientId,
+    ...to,
+    msgType: body.type,
+    save: "",
+    count: 1,
+    ...message,
+  });
   if (reply && !dataOf(reply)) {
     bubble.failed = true;
     emit("sending");

@@ -70,8 +70,13 @@ async function loadNextPage() {
   if (showsEmpty) await pause(FALSE_EMPTY_MS);
   if (list) {
     // A contact that is already here was pushed, and is no older than this page.
-    for (const contact of list) if (!contacts.has(contact.oppositeImId)) contacts.set(contact.oppositeImId, contact);
-    Object.assign(paging, { next: paging.next + 1, cursor: list.at(-1)?.sortValue, done: list.length < PAGE_SIZE });
+    for (const contact of list)
+      if (!contacts.has(contact.oppositeImId)) contacts.set(contact.oppositeImId, contact);
+    Object.assign(paging, {
+      next: paging.next + 1,
+      cursor: list.at(-1)?.sortValue,
+      done: list.length < PAGE_SIZE,
+    });
   }
   paging.busy = false;
   showsEmpty = contacts.size === 0;
@@ -81,7 +86,8 @@ async function loadNextPage() {
 function row(contact) {
   const other = variant("other_row_markup");
   const tracking = { unread: contact.unReadCnt > 0, to_imid: contact.oppositeImId };
-  const badge = contact.unReadCnt > 0 && el("sup.ant-im-badge-count", contact.unReadCnt > 99 ? "99+" : contact.unReadCnt);
+  const badge =
+    contact.unReadCnt > 0 && el("sup.ant-im-badge-count", contact.unReadCnt > 99 ? "99+" : contact.unReadCnt);
   const tag = other ? "p" : "span";
   const title = el(
     "div.im-ui-contact-title",
@@ -111,7 +117,9 @@ async function select(contact) {
 function render() {
   const all = showsEmpty ? [] : [...contacts.values()].sort((a, b) => b.sortValue.localeCompare(a.sortValue));
   const virtual = variant("virtual_list");
-  const first = virtual ? Math.min(all.length, Math.max(0, Math.floor(scroller.scrollTop / ROW_HEIGHT) - 2)) : 0;
+  const first = virtual
+    ? Math.min(all.length, Math.max(0, Math.floor(scroller.scrollTop / ROW_HEIGHT) - 2))
+    : 0;
   const shown = virtual ? all.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 4) : all;
   const nodes = shown.map((contact) => {
     const node = cached(contact.oppositeImId, contact, () => row(contact));

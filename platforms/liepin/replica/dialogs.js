@@ -15,8 +15,15 @@ async function ask(kind, content, buttonsClass, label) {
       wrap.remove();
       resolve(agreed);
     };
-    const buttons = el(`div.${buttonsClass}`, button("取 消", close(false)), button(label, close(true), { primary: true }));
-    const wrap = el("div.ant-im-modal-wrap.masked", el(`div.ant-im-modal${kind}`, { role: "dialog" }, content, buttons));
+    const buttons = el(
+      `div.${buttonsClass}`,
+      button("取 消", close(false)),
+      button(label, close(true), { primary: true }),
+    );
+    const wrap = el(
+      "div.ant-im-modal-wrap.masked",
+      el(`div.ant-im-modal${kind}`, { role: "dialog" }, content, buttons),
+    );
     document.body.append(wrap);
   });
 }
@@ -32,14 +39,22 @@ async function attachments() {
 async function chooseFile(files) {
   let chosen = files[0];
   const mark = () => {
-    labels.forEach((label, index) => label.classList.toggle("ant-im-radio-wrapper-checked", files[index] === chosen));
+    labels.forEach((label, index) =>
+      label.classList.toggle("ant-im-radio-wrapper-checked", files[index] === chosen),
+    );
   };
   const labels = files.map((file) => {
     const onchange = () => {
       chosen = file;
       mark();
     };
-    const radio = { type: "radio", name: "attachment", value: file.fileId, checked: file === chosen, onchange };
+    const radio = {
+      type: "radio",
+      name: "attachment",
+      value: file.fileId,
+      checked: file === chosen,
+      onchange,
+    };
     return el(
       "label.ant-im-radio-wrapper",
       el("span.ant-im-radio", el("input.ant-im-radio-input", radio)),
@@ -48,7 +63,11 @@ async function chooseFile(files) {
     );
   });
   mark();
-  const content = [el("h3", "选择附件简历"), el("p", "招聘方将同时收到您的默认在线简历和附件简历"), ...labels];
+  const content = [
+    el("h3", "选择附件简历"),
+    el("p", "招聘方将同时收到您的默认在线简历和附件简历"),
+    ...labels,
+  ];
   return (await ask("", content, "ant-im-modal-footer", "立即投递")) && chosen;
 }
 
@@ -62,7 +81,9 @@ export async function offerResume(chat) {
 }
 
 async function sendResume(chat, file) {
-  report(await callIm("chat.send-resume", { oppositeImId: chat.id, attachmentId: file?.encryAttachmentId ?? "" }));
+  report(
+    await callIm("chat.send-resume", { oppositeImId: chat.id, attachmentId: file?.encryAttachmentId ?? "" }),
+  );
 }
 
 function report(reply) {
@@ -72,14 +93,19 @@ function report(reply) {
 const buy = (chat) => call("cbusi.priority.buy", { oppositeImId: chat.id });
 
 export function cardActions(chat) {
-  const answer = (message, accept) => callIm("exchangenew.accept-refuse", { oppositeImId: chat.id, msgId: message.msgId, accept });
+  const answer = (message, accept) =>
+    callIm("exchangenew.accept-refuse", { oppositeImId: chat.id, msgId: message.msgId, accept });
   return {
     buy: () => buy(chat),
     decline: (message) => answer(message, false),
     sendDefaultResume: async () => sendResume(chat, (await attachments())[0]),
     async answerCard({ msgId }, key, accept) {
       const direct = accept && key === RESUME_REQUEST_KEY && variant("card_sends_resume");
-      report(await (direct ? callIm("chat.send-resume", { oppositeImId: chat.id, msgId }) : answer({ msgId }, accept)));
+      report(
+        await (direct
+          ? callIm("chat.send-resume", { oppositeImId: chat.id, msgId })
+          : answer({ msgId }, accept)),
+      );
     },
   };
 }

@@ -41,7 +41,11 @@ export function applyLayout(root) {
 }
 
 export function button(label, onclick, { primary = false, ...attributes } = {}) {
-  return el(`button.ant-im-btn${primary ? ".ant-im-btn-primary" : ""}`, { onclick, ...attributes }, el("span", label));
+  return el(
+    `button.ant-im-btn${primary ? ".ant-im-btn-primary" : ""}`,
+    { onclick, ...attributes },
+    el("span", label),
+  );
 }
 
 export function toast(text) {

@@ -33,7 +33,9 @@ async function followFaults() {
 function showAccount() {
   const menu = document.querySelector(".header-quick-menu");
   if (signedOut) {
-    menu.append(el("li.header-quick-menu-not-login-item", el("span", { id: "header-quick-menu-login" }, "登录/注册")));
+    menu.append(
+      el("li.header-quick-menu-not-login-item", el("span", { id: "header-quick-menu-login" }, "登录/注册")),
+    );
     const fields = [el("input", { placeholder: "手机号" }), el("button", { type: "button" }, "获取验证码")];
     document.querySelector("main").append(el("form.panel", el("h2", "登录/注册"), fields));
   } else {

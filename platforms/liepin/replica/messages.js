@@ -20,7 +20,8 @@ export const textOf = (message) => parse(message.payload).text;
 
 export function preview(contact) {
   const { type, text } = parse(contact.lastPayload);
-  const ours = contact.oppositeRead === "0" || (String(contact.direction) === "0" && ![NOTICE, ADVERT].includes(type));
+  const ours =
+    contact.oppositeRead === "0" || (String(contact.direction) === "0" && ![NOTICE, ADVERT].includes(type));
   return el(
     "div.im-ui-last-message",
     ours && el("span.im-ui-message-read-status", contact.oppositeRead === "1" ? "[已读]" : "[未读]"),
@@ -54,7 +55,10 @@ function content(message, parsed, context) {
     case 201:
       return card(job(data));
     case 202: {
-      const buttons = [choice("再考虑一下", () => actions.decline(message)), choice("发简历", actions.sendDefaultResume)];
+      const buttons = [
+        choice("再考虑一下", () => actions.decline(message)),
+        choice("发简历", actions.sendDefaultResume),
+      ];
       return card(job(data), plain(text), el("div", buttons));
     }
     case 203: {
@@ -67,7 +71,11 @@ function content(message, parsed, context) {
     case 206:
       return requestCard(message, parsed, context);
     case ADVERT:
-      return card(el("b", "优先沟通"), el("div", data.title), choice("立即开通", actions.buy, { primary: true }));
+      return card(
+        el("b", "优先沟通"),
+        el("div", data.title),
+        choice("立即开通", actions.buy, { primary: true }),
+      );
     case 221:
       return el("div.im-ui-message-card-wrapper", card(job(data)));
     default:
@@ -90,7 +98,8 @@ function status(message, side, hasReceipt) {
   );
 }
 
-export const continues = (message, previous) => Boolean(previous) && message.msgTime - previous.msgTime < BURST_MS;
+export const continues = (message, previous) =>
+  Boolean(previous) && message.msgTime - previous.msgTime < BURST_MS;
 
 export function messageRow(message, context) {
   const parsed = parse(message.payload);
@@ -109,7 +118,10 @@ export function messageRow(message, context) {
       el(`div.im-ui-txt.${side}`, content(message, parsed, context)),
       status(message, side, side === "send" && parsed.type !== ADVERT && Boolean(message.msgId)),
     ),
-    el("div.im-ui-message-item-extra-detail", parsed.marks.aiMark && el("div.im-ui-message-item-ai-tip", "内容由AI生成")),
+    el(
+      "div.im-ui-message-item-extra-detail",
+      parsed.marks.aiMark && el("div.im-ui-message-item-ai-tip", "内容由AI生成"),
+    ),
     el("div.im-ui-message-item-quote-wrap"),
   );
   return el(`${row}.hasAvatar`, time, el(`div.im-ui-message-item-body.im-ui-message-item-${side}`, wrap));
