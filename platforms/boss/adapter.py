@@ -1,0 +1,163 @@
+"""BOSS直聘's chat, as the contract describes it."""
+
+import contextlib
+from collections.abc import Iterator, Set
+from datetime import datetime
+from typing import ClassVar
+
+from playwright.async_api import Page
+
+from autoreply.contract import (
+    CannotTell,
+    Challenge,
+    ChatList,
+    Commit,
+    Conversation,
+    Delivery,
+    NeedsLogin,
+    Obstacle,
+    Obstructed,
+    PageChanged,
+)
+
+from ..tab import guarded
+from .chat_list import ChatListPanel, View
+from .composer import Composer
+from .contacts import Contacts, Tie, tie
+from .pane import Pane
+from .resume import ResumeSender
+from .selectors import Selectors
+from .window import LOAD_SECONDS, REACTION_SECONDS, Window
+
+
+class BossAdapter:
+    title: ClassVar[str] = "BOSS直聘"
+    max_text_length: ClassVar[int] = 1000
+
+    def __init__(self, page: Page, selectors: Selectors | None = None) -> None:
+        self._window = window = Window(page, selectors or Selectors())
+        self._contacts = Contacts(window)
+        self._panel = ChatListPanel(window, self._contacts)
+        self._pane = Pane(window, self._contacts, self._panel)
+        self._composer = Composer(window, self._pane)
+        self._resume = ResumeSender(window, self._pane)
+        self._spoiled = False  # the page missed an answer that it will not ask for again
+        self._forget()
+        window.on_new_document.append(self._forget)
+
+    def _forget(self) -> None:
+        self._scanned: object = None  # what the page looked like at the last scan
+        self._strangers: int | None = None  # rows without an id that a fresh page had too
+
+    async def raise_if_stopped(self) -> None:
+        await self._window.raise_if_stopped()
+
+    @guarded(45)
+    async def show_login(self) -> None:
+        with contextlib.suppress(NeedsLogin, Challenge):  # the owner is here to deal with both
+            await self._window.load()
+            await self._window.wait(self._window.signed_in, LOAD_SECONDS)
+
+    @guarded(15)
+    async def signed_in(self) -> bool:
+        return await self._window.signed_in()
+
+    @guarded(180)
+    async def scan(self, since: datetime | None, *, reload: bool = False) -> ChatList:
+        with self._reloading_after_failure():
+            await self._arrive(reload=reload)
+            top, ties = await self._survey()
+            if self._strangers is not None and _strangers(ties) > self._strangers:
+                await self._arrive(reload=True)  # a new chat was pushed without its id
+                top, ties = await self._survey()
+            self._strangers = _strangers(ties)
+            screen = await self._pane.watch()
+            await self._window.raise_if_stopped()
+            rows = self._contacts.chat_rows(ties)
+            self._scanned = (top, screen.ids)
+            wanted = tuple(row for row in rows if row.unread or since is None or row.last_at > since)
+            return ChatList(str(self._contacts.account() if rows else self._contacts.owner_uid or ""), wanted)
+
+    @guarded(150)
+    async def read(self, chat_id: str, known: Set[str]) -> Conversation:
+        with self._reloading_after_failure():
+            await self._open(chat_id, known)
+            return await self._pane.read(chat_id, known)
+
+    @guarded(120)
+    async def send_text(self, chat: Conversation, text: str, commit: Commit) -> Delivery:
+        await self._open(chat.id, {each.id for each in chat.messages})
+        return await self._composer.send(chat, text, commit)
+
+    @guarded(150)
+    async def send_resume(self, chat: Conversation, attachment: str | None, commit: Commit) -> Delivery:
+        await self._open(chat.id, {each.id for each in chat.messages})
+        await self._composer.uncover()
+        return await self._resume.send(chat, attachment, commit)
+
+    @guarded(15)
+    async def rest(self) -> None:
+        """BOSS cannot close a chat, so scans watch the open one. Other news comes to the top of the list."""
+        with self._reloading_after_failure():
+            await self._panel.view(scroll_to=0)
+
+    @guarded(15)
+    async def has_news(self) -> bool:
+        with self._reloading_after_failure():
+            await self._window.raise_if_stopped()
+            return self._scanned != (await self._panel.view(), (await self._pane.watch()).ids)
+
+    @contextlib.contextmanager
+    def _reloading_after_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (CannotTell, PageChanged, TimeoutError):
+            self._spoiled = True
+            raise
+
+    async def _arrive(self, *, reload: bool = False) -> None:
+        """Be on the chat page with its list loaded. A page that has stopped us is never loaded again."""
+        await self._window.raise_if_stopped()
+        if reload or self._spoiled or not self._window.at_chat or (await self._panel.view()).filtered:
+            with contextlib.suppress(CannotTell, PageChanged):  # that page is about to go
+                await self._pane.watch()
+            await self._window.load()
+            self._spoiled = False
+            await self._panel.top()
+        elif not self._contacts.by_id:
+            await self._panel.top()
+
+    async def _open(self, chat_id: str, known: Set[str]) -> None:
+        for reload in (False, True):
+            await self._arrive(reload=reload)
+            if await self._pane.open(chat_id, known):
+                return
+        raise Obstructed(Obstacle.UNPROVEN, "the chat did not open, even after a reload")
+
+    async def _survey(self) -> tuple[View, list[Tie]]:
+        """Sweep the list, giving the page a moment to draw its badges and to name a new row."""
+
+        async def sweep() -> tuple[View, list[Tie]]:
+            top, rows = await self._panel.sweep()
+            return top, tie(rows, self._contacts.by_id.values())
+
+        def lacks_badges(top: View, ties: list[Tie]) -> bool:
+            badged = any(row.badge is not None for each in ties for row in each.rows)
+            return self._strangers is None and top.unread_count > 0 and not badged and not self._pane.used
+
+        async def complete() -> tuple[View, list[Tie]] | None:
+            top, ties = await sweep()
+            return (
+                None if lacks_badges(top, ties) or _strangers(ties) > (self._strangers or 0) else (top, ties)
+            )
+
+        survey = await self._window.wait(complete, REACTION_SECONDS)
+        top, ties = survey or await sweep()
+        if lacks_badges(top, ties):
+            raise PageChanged(f"the list counts unread chats, but no row has {self._window.css.row_badge}")
+        return top, ties
+
+
+def _strangers(ties: list[Tie]) -> int:
+    """How many rows belong to nobody that the page has named."""
+    return max(0, len(ties[-1].rows) - len(ties[-1].contacts))

@@ -1,0 +1,230 @@
+"""The open chat: opening one, proving whose it is, and reading it."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import partial
+
+from autoreply.contract import CannotTell, Conversation, Obstacle, Obstructed, PageChanged
+
+from ..tab import Exchange
+from . import wire
+from .bubbles import Screen, look_at_chat
+from .chat_list import ChatListPanel
+from .contacts import Contacts, Row, fuller
+from .transcript import Transcript, has_moved_on
+from .window import ANSWER_SECONDS, REACTION_SECONDS, Window
+from .wording import squash
+
+MAX_PAGES = 10
+MAX_CLICKS = 5
+REMEMBERED_CHATS = 200
+
+_SCROLL_UP = """
+    const scroller = document.querySelector(css.history_scroller);
+    scroller?.scrollTo({top: scroller.scrollTop ? 0 : 1, behavior: "instant"});
+"""
+
+
+@dataclass(frozen=True)
+class _Opening:
+    chat_id: str
+    mark: int  # of the last request before it
+    known: Set[str]  # stored ids, which prove the chat as well as fetched ones
+
+
+class Pane:
+    def __init__(self, window: Window, contacts: Contacts, panel: ChatListPanel) -> None:
+        self._window = window
+        self._contacts = contacts
+        self._panel = panel
+        self._forget()
+        window.on_new_document.append(self._forget)
+
+    def _forget(self) -> None:
+        self._open: _Opening | None = None
+        self._transcripts: dict[str, Transcript] = {}
+
+    @property
+    def used(self) -> bool:
+        return bool(self._transcripts)
+
+    async def open(self, chat_id: str, known: Set[str]) -> bool:
+        """False if nothing on this page can prove that the chat is open and up to date."""
+        screen = await self.watch()
+        if self._open and self._open.chat_id == chat_id and self._proves(self._open, screen):
+            return True
+        self._open = None
+        if screen.ids & (known | self._transcript(chat_id).ids):
+            # Somebody else opened it. If they have left it again, its messages only linger.
+            last = self._requests(after=0)[-1:]
+            if not last or last[0].fields.get("bossId") != chat_id:
+                return False
+            return await self._settle(_Opening(chat_id, last[0].number - 1, known), badged=False)
+        tried: set[float] = set()
+        for _ in range(MAX_CLICKS):
+            rows = [row for row in await self._panel.rows_of(chat_id) if row.top not in tried]
+            if not rows:
+                break
+            await self.watch()
+            opening = _Opening(chat_id, self._window.tab.mark, known)
+            if await self._panel.click(rows[0]):
+                if await self._settle(opening, badged=rows[0].badge is not None):
+                    return True
+                self._note_miss(opening, rows[0])
+                tried.add(rows[0].top)
+        return False
+
+    async def watch(self) -> Screen:
+        """Look at the pane, and note news in it: a message to the open chat may get no badge."""
+        screen = await self._look()
+        if (opening := self._open) and self._proves(opening, screen):
+            chat = self._conversation(opening.chat_id, screen)
+            news = [each for each in chat.messages[-1:] if each.id not in self._transcript(chat.id).returned]
+            if news:
+                self._contacts.unseen.add(chat.id)
+                self._contacts.note_newest(chat.id, news[0])
+        return screen
+
+    async def current(self) -> tuple[Conversation, Screen]:
+        """The chat that `open` opened, proven afresh."""
+        screen = await self._look()
+        if not self._open or not self._proves(self._open, screen):
+            raise Obstructed(Obstacle.UNPROVEN, "the page has left the chat")
+        return self._conversation(self._open.chat_id, screen), screen
+
+    async def unchanged(self, read: Conversation) -> tuple[Conversation, Screen]:
+        """The last check before a send."""
+        await self._window.raise_if_stopped()
+        now, screen = await self.current()
+        if now.id != read.id:
+            raise Obstructed(Obstacle.UNPROVEN, "another chat is open")
+        if has_moved_on(read, now):
+            raise Obstructed(Obstacle.STALE)
+        return now, screen
+
+    async def read(self, chat_id: str, known: Set[str]) -> Conversation:
+        transcript = self._transcript(chat_id)
+        while transcript.has_more and transcript.pages < MAX_PAGES and known.isdisjoint(transcript.fetched):
+            await self._fetch_older(transcript)
+        chat, _ = await self.current()
+        transcript.returned = {each.id for each in chat.messages}
+        self._contacts.unseen.discard(chat_id)
+        if chat.messages:
+            self._contacts.note_newest(chat_id, chat.messages[-1])
+        return chat
+
+    async def _settle(self, opening: _Opening, *, badged: bool) -> bool:
+        """Wait for an opening to end, for longer as long as the page is fetching for it."""
+        ended = partial(self._has_ended, opening, badged)
+        progress: list[bool] = []
+        for _ in range(ANSWER_SECONDS // REACTION_SECONDS + 1):
+            if await self._window.wait(ended, REACTION_SECONDS):
+                break
+            before, progress = progress, [each.done for each in self._requests(opening.mark)]
+            if progress == before and all(progress):
+                break
+        screen = await self._look()
+        if self._proves(opening, screen) and self._is_current(opening, screen, badged):
+            self._open = opening
+            return True
+        if not self._strayed(opening):
+            if not all(each.done for each in self._window.exchanges(wire.HISTORY, after=opening.mark)):
+                raise CannotTell("the chat's history did not arrive")
+            if self._fetched_since(opening) and not any(screen.ids):
+                raise PageChanged(f"no {self._window.css.message} with a data-mid")
+        return False
+
+    async def _has_ended(self, opening: _Opening, badged: bool) -> bool:
+        screen = await self._look()
+        if not all(each.done for each in self._requests(opening.mark)):
+            return False
+        transcript = self._transcript(opening.chat_id)
+        return bool(self._strayed(opening)) or (
+            transcript.pages > 0
+            and transcript.about is not None
+            and self._proves(opening, screen)
+            and self._is_current(opening, screen, badged)
+        )
+
+    def _proves(self, opening: _Opening, screen: Screen) -> bool:
+        contact = self._contacts.by_id.get(opening.chat_id)
+        if not contact or self._strayed(opening):
+            return False
+        if screen.name and squash(screen.name) != squash(contact.name):  # a header can only disprove
+            return False
+        transcript = self._transcript(opening.chat_id)
+        if screen.ids & {*opening.known, *transcript.ids, str(contact.last_id)}:
+            return True
+        # A chat with nothing to draw has only its request to show, and must have found the pane empty.
+        drawn = any(each.drawn for each in transcript.fetched.values())
+        return self._fetched_since(opening) and not drawn and not screen.bubbles
+
+    def _is_current(self, opening: _Opening, screen: Screen, badged: bool) -> bool:
+        """Whether a chat that the page may have kept from before has what the list says it has."""
+        if asked := self._window.exchanges(wire.HISTORY, after=opening.mark):
+            return all(each.done for each in asked)
+        transcript = self._transcript(opening.chat_id)
+        newest = max((int(each) for each in screen.ids | transcript.ids if each.isdecimal()), default=0)
+        behind = newest < self._contacts.by_id[opening.chat_id].last_id
+        return not behind and not (badged and screen.ids <= transcript.returned)
+
+    def _requests(self, after: int) -> list[Exchange]:
+        return self._window.exchanges(wire.HISTORY, wire.RECRUITER, after=after)
+
+    def _strayed(self, opening: _Opening) -> set[str]:
+        """The other chats that the page has asked for since."""
+        return {each.fields.get("bossId", "") for each in self._requests(opening.mark)} - {
+            opening.chat_id,
+            "",
+        }
+
+    def _fetched_since(self, opening: _Opening) -> bool:
+        return any(each.done for each in self._window.exchanges(wire.HISTORY, after=opening.mark))
+
+    def _note_miss(self, opening: _Opening, row: Row) -> None:
+        """A chat that was opened by mistake has lost its badge."""
+        if row.badge is not None and (contact := self._contacts.by_id.get(opening.chat_id)):
+            self._contacts.unseen |= self._strayed(opening) or self._contacts.lookalikes(contact)
+
+    async def _fetch_older(self, transcript: Transcript) -> None:
+        mark, had = self._window.tab.mark, set(transcript.fetched)
+
+        async def asked() -> bool:
+            if not (requests := self._window.exchanges(wire.HISTORY, after=mark)):
+                await self._window.look(_SCROLL_UP)
+            return bool(requests)
+
+        async def answered() -> bool:
+            done = all(each.done for each in self._window.exchanges(wire.HISTORY, after=mark))
+            screen = await self._look()
+            older = {key for key, each in transcript.fetched.items() if each.drawn} - had
+            return done and (not older or bool(older & screen.ids))
+
+        if await self._window.wait(asked, REACTION_SECONDS) and not await self._window.wait(
+            answered, ANSWER_SECONDS
+        ):
+            raise CannotTell("older messages did not arrive")
+        transcript.has_more &= transcript.fetched.keys() != had
+
+    async def _look(self) -> Screen:
+        screen = await look_at_chat(self._window)
+        self._contacts.update()
+        for exchange in self._window.take(wire.RECRUITER):
+            about = wire.BossData.of(wire.Answer.of(exchange.body).zp_data)
+            self._transcript(exchange.fields.get("bossId", "")).about = about
+        for exchange in self._window.take(wire.HISTORY):
+            page, newest = wire.history(wire.payload(exchange)), exchange.fields.get("maxMsgId", "0") == "0"
+            self._transcript(exchange.fields.get("bossId", "")).add(page, newest=newest)
+        return screen
+
+    def _transcript(self, chat_id: str) -> Transcript:
+        transcript = self._transcripts[chat_id] = self._transcripts.pop(chat_id, Transcript())
+        if len(self._transcripts) > REMEMBERED_CHATS:
+            del self._transcripts[next(iter(self._transcripts))]
+        return transcript
+
+    def _conversation(self, chat_id: str, screen: Screen) -> Conversation:
+        contact, transcript = self._contacts.by_id[chat_id], self._transcript(chat_id)
+        messages = transcript.messages(screen, self._contacts.account())
+        company = fuller(contact.company, transcript.about.data.company_name if transcript.about else "")
+        return Conversation(chat_id, contact.name, company, transcript.job(screen), messages)

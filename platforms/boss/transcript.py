@@ -1,0 +1,93 @@
+"""One chat's messages: what the page fetched, joined by id with what it draws."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from autoreply.contract import Conversation, Job, Kind, Message, Sender
+
+from . import wire
+from .bubbles import Bubble, Screen
+
+_USUAL_ID_LENGTH = 15
+
+
+@dataclass
+class Transcript:
+    fetched: dict[str, wire.WireMessage] = field(default_factory=dict)
+    pushed: dict[str, Message] = field(default_factory=dict)
+    pages: int = 0
+    has_more: bool = False
+    about: wire.BossData | None = None
+    returned: set[str] = field(default_factory=set)  # the ids that the core has been given
+
+    @property
+    def ids(self) -> set[str]:
+        return self.fetched.keys() | self.pushed.keys()
+
+    def add(self, page: wire.HistoryPage, *, newest: bool) -> None:
+        if newest:  # what was fetched before may no longer join up with it
+            self.fetched, self.pages = {}, 0
+        self.fetched |= {str(each.mid): each for each in page.messages}
+        self.pages += 1
+        self.has_more = page.has_more and bool(page.messages)
+
+    def messages(self, screen: Screen, owner_uid: int) -> tuple[Message, ...]:
+        """`screen` must be proven to show this chat."""
+        translated = (each.translate(owner_uid) for each in self.fetched.values())
+        messages = {each.id: each for each in translated if each}
+        pushed = {}
+        for bubble in screen.bubbles:
+            if bubble.id in messages:
+                messages[bubble.id] = _as_drawn(messages[bubble.id], bubble)
+            elif self._is_on_server(bubble):
+                pushed[bubble.id] = self._from_bubble(bubble)
+        self.pushed = pushed
+        return tuple(sorted((messages | pushed).values(), key=lambda each: int(each.id)))
+
+    def job(self, screen: Screen) -> Job | None:
+        fetched = self.about.to_job() if self.about else None
+        switched = any(
+            each.sender is Sender.PLATFORM and (each.kind is Kind.JOB_CARD or "更换" in each.text)
+            for each in self.pushed.values()
+        )
+        if self.about is None or (
+            switched and screen.job and (not fetched or fetched.title != screen.job.title)
+        ):
+            return screen.job
+        return fetched
+
+    def _is_on_server(self, bubble: Bubble) -> bool:
+        if not bubble.id.isdecimal() or bubble.in_transit:
+            return False
+        # Our own bubble first has an id that the page made up.
+        return not bubble.own or len(bubble.id) in {_USUAL_ID_LENGTH, *map(len, self.fetched)}
+
+    def _from_bubble(self, bubble: Bubble) -> Message:
+        sender, kind = bubble.meaning()
+        earlier = self.pushed.get(bubble.id)
+        at = earlier.at if earlier else datetime.now(UTC)  # the page gives minutes at best
+        return Message(bubble.id, sender, kind, "" if kind is Kind.RECALLED else bubble.wording, at)
+
+
+def _as_drawn(message: Message, bubble: Bubble) -> Message:
+    """Add what only the page knows."""
+    if bubble.recalled and message.sender is not Sender.PLATFORM:
+        return replace(message, kind=Kind.RECALLED, text="")
+    if bubble.site_ai and message.sender is Sender.RECRUITER:
+        return replace(message, sender=Sender.PLATFORM, kind=Kind.SITE_AI)
+    if bubble.card and not message.text and message.kind is not Kind.RECALLED:
+        return replace(message, text=bubble.wording)
+    return message
+
+
+def has_moved_on(read: Conversation, now: Conversation) -> bool:
+    """Whether either side has written or recalled something, or the job has changed."""
+    if read.job and now.job and read.job.title != now.job.title:
+        return True
+    before = {each.id: each.kind is Kind.RECALLED for each in read.messages}
+    start = min(map(int, before), default=0)
+    return any(
+        before.get(each.id) != (each.kind is Kind.RECALLED)
+        for each in now.messages
+        if each.sender is not Sender.PLATFORM and int(each.id) >= start
+    )

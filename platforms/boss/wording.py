@@ -1,0 +1,48 @@
+"""What the site's own wording means. The JSON and the page use the same words."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from autoreply.contract import Kind, Sender
+
+_RESUME_WENT = re.compile("简历请求已发送|您的附件简历.*已发送给|点击预览附件简历", re.DOTALL)
+_DOCUMENT_SUFFIXES = {".pdf", ".doc", ".docx", ".jpg", ".jpeg", ".png"}
+
+
+def squash(text: str) -> str:
+    """Drop all whitespace, which the page adds, removes and replaces as it likes."""
+    return "".join(text.split())
+
+
+def notice_meaning(text: str) -> tuple[Sender, Kind]:
+    if _RESUME_WENT.search(text):
+        return Sender.OWNER, Kind.RESUME
+    return Sender.PLATFORM, Kind.NOTICE
+
+
+def card_kind(text: str) -> Kind:
+    if "面试" in text:
+        return Kind.INTERVIEW
+    if re.search("微信|电话|手机号|联系方式", text):  # first, so that such a card is never accepted
+        return Kind.CONTACT_REQUEST
+    if re.search("要.*简历", text):
+        return Kind.RESUME_REQUEST
+    return Kind.QUESTION_CARD
+
+
+def is_document(name: str) -> bool:
+    return PurePosixPath(name).suffix.lower() in _DOCUMENT_SUFFIXES
+
+
+def find_file(wanted: str, names: Sequence[str]) -> int | None:
+    """The position of the one file of that name. Either side may lack the extension."""
+    exact = [place for place, name in enumerate(names) if name == wanted]
+    found = exact or [
+        place for place, name in enumerate(names) if _stem(name) == wanted or name == _stem(wanted)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] if is_document(name) else name
