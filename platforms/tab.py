@@ -55,7 +55,12 @@ class Tab:
         return [each for each in self._exchanges if each.number > after and each.path.endswith(path_end)]
 
     async def load(self, url: str) -> None:
-        await self.page.goto(url, wait_until="domcontentloaded")
+        """If the page's own navigation overtakes ours, the caller looks at where that led."""
+        try:
+            await self.page.goto(url, wait_until="domcontentloaded")
+        except Exception as error:
+            if not any(sign in str(error) for sign in ("ERR_ABORTED", "interrupted by another navigation")):
+                raise
 
     async def reachable(self, control: Locator) -> bool:
         """Whether a click on the control would hit it, and not something that lies over it."""
