@@ -7,6 +7,7 @@ from autoreply.demo.site import Opening
 from autoreply.registry import adapter_class
 
 PATIENCE_SECONDS = 20
+UNREADABLE = {"list_over_socket"}  # no chat's id can be seen, so the right answer to all is CannotTell
 
 
 @pytest.fixture(params=["playwright", "patchright"], ids=["playwright-usual", "patchright-variants"])
@@ -18,12 +19,12 @@ def driver(request):
 def site(site, driver):
     """The second driver also gets the other reading of each disputed fact, to save browser starts."""
     if driver == "patchright":
-        site.variants = site.variant_names
+        site.variants = site.variant_names - UNREADABLE
     return site
 
 
 @pytest.fixture
-def adapter(platform, page):
+async def adapter(platform, page):
     return adapter_class(platform)(page)
 
 
