@@ -1,0 +1,193 @@
+"""The endpoints under /wapi/. Every answer, an error too, is an envelope sent with HTTP 200."""
+
+import time
+from collections.abc import Callable, Mapping
+
+from autoreply.demo.site import Chat, Deed, Fault, Post, Site
+
+from . import ids
+from .contacts import Contacts, boss_data
+from .messages import OWNER_NAME, Json, Messages, millis
+
+Params = Mapping[str, str]
+
+_HISTORY_PAGE = 20
+_MAX_FRIEND_IDS = 199
+_TOOLBAR_DEEDS = {"1": Deed.PHONE, "2": Deed.WECHAT, "3": Deed.RESUME}
+_CARD_DEEDS = {"1": Deed.PHONE, "2": Deed.WECHAT, "4": Deed.RESUME}
+_ONLINE_RESUME = "在线简历"
+
+
+class Refusal(Exception):
+    def __init__(self, code: int, message: str, data: Json | None = None) -> None:
+        self.envelope = {"code": code, "message": message, "zpData": data or {}}
+
+
+class Api:
+    def __init__(
+        self, site: Site, contacts: Contacts, messages: Messages, announce: Callable[[Chat, Post], None]
+    ) -> None:
+        self._site, self._contacts, self._messages, self._announce = site, contacts, messages, announce
+        self.routes: dict[str, Callable[[Params], Json]] = {
+            "/wapi/zpuser/wap/getUserInfo.json": self._user,
+            "/wapi/zprelation/friend/geekFilterByLabel": self._summaries,
+            "/wapi/zprelation/friend/getGeekFriendList.json": self._rows,
+            "/wapi/zpchat/geek/getBossData": lambda params: boss_data(self._chat(params)),
+            "/wapi/zpchat/geek/historyMsg": self._history,
+            "/wapi/zpchat/session/geekEnter": self._enter,
+            "/wapi/zpgeek/resume/attachment/checkbox.json": self._attachments,
+            "/wapi/zpchat/exchange/test": self._test_exchange,
+            "/wapi/zpchat/exchange/testAccept": self._test_exchange,
+            "/wapi/zpchat/exchange/request": self._request,
+            "/wapi/zpchat/exchange/accept": self._accept,
+            # The real paths of these two have not been reported.
+            "/wapi/zpchat/exchange/reject": self._reject,
+            "/wapi/zpitem/geek/buy": self._buy,
+        }
+
+    def answer(self, path: str, params: Params) -> Json:
+        try:
+            self._check_account()
+            return {"code": 0, "message": "Success", "zpData": self.routes[path](params)}
+        except Refusal as refusal:
+            return refusal.envelope
+
+    def _check_account(self) -> None:
+        if Fault.CAPTCHA in self._site.faults:
+            if "ban_page" in self._site.variants:
+                raise Refusal(32, "您的账户存在异常行为，已暂时被禁止使用")
+            raise Refusal(36, "您的账户存在异常行为.")
+        if Fault.LOGGED_OUT in self._site.faults:
+            raise Refusal(7, "当前登录状态已失效")
+
+    def _check_list(self) -> None:
+        if Fault.LIST_FAILS not in self._site.faults:
+            return
+        if "list_error_37" in self._site.variants:
+            challenge = {"seed": "c2VlZA==", "name": "a1b2c3d4", "ts": millis(time.time())}
+            raise Refusal(37, "您的环境存在异常.", challenge)
+        raise Refusal(1, "服务繁忙，请稍后再试")
+
+    def _chat(self, params: Params) -> Chat:
+        token = params.get("securityId", "")
+        if chat := self._contacts.find(lambda chat: ids.is_security_id_of(chat, token)):
+            return chat
+        raise Refusal(1, "聊天的Boss不存在")
+
+    def _user(self, _: Params) -> Json:
+        uid = ids.own_uid(self._site)
+        return {
+            "userId": uid,
+            "encryptUserId": ids.encrypted("user", uid),
+            "identity": 0,
+            "name": OWNER_NAME,
+            "showName": OWNER_NAME,
+            "token": ids.encrypted("token", uid),
+        }
+
+    def _summaries(self, params: Params) -> Json:
+        self._check_list()
+        chats = self._contacts.recent() if params.get("labelId", "0") == "0" else []
+        return {
+            "friendList": [self._contacts.summary(chat) for chat in chats],
+            "foldText": "以上是30天内联系人",
+            "filterBossIdList": [],
+            "filterEncryptIdList": [],
+        }
+
+    def _rows(self, params: Params) -> Json:
+        self._check_list()
+        wanted = {
+            (source, uid)
+            for source, field in enumerate(("friendIds", "dzFriendIds"))
+            for uid in params.get(field, "").split(",")
+            if uid
+        }
+        if len(wanted) > _MAX_FRIEND_IDS:
+            raise Refusal(17, "参数错误")
+        chats = [c for c in self._contacts.recent() if (ids.friend_source(c), str(ids.uid(c))) in wanted]
+        return {"result": [self._contacts.row(chat) for chat in chats]}
+
+    def _history(self, params: Params) -> Json:
+        chat = self._contacts.find(lambda chat: ids.boss_id(chat) == params.get("bossId"))
+        if chat is None:
+            return {}
+        before = int(params.get("maxMsgId", 0))
+        older = [each for each in self._messages.history(chat) if not before or each["mid"] < before]
+        page = older[-_HISTORY_PAGE:]
+        if "history_marks_read" in self._site.variants:
+            self._site.mark_read(chat)
+        paging = {"hasMore": len(older) > len(page), "minMsgId": page[0]["mid"] if page else 0}
+        return {"type": 1, "messages": page} | (
+            {} if "history_without_paging" in self._site.variants else paging
+        )
+
+    def _enter(self, params: Params) -> Json:
+        self._chat(params)
+        return {"online": False, "warnDialog": {"show": False, "dialog": None}}
+
+    def _attachments(self, _: Params) -> Json:
+        files = [
+            {
+                "resumeId": ids.encrypted("resume", name),
+                "showName": name,
+                "resumeSizeDesc": "182.4KB",
+                "uploadTime": "2026.09.01 10:00",
+                "suffixName": name.rpartition(".")[2],
+            }
+            for name in self._site.attachments
+        ]
+        return {"resumeList": files}
+
+    def _test_exchange(self, params: Params) -> Json:
+        self._chat(params)
+        return {"status": 0}
+
+    def _request(self, params: Params) -> Json:
+        chat = self._chat(params)
+        if post := self._exchange(chat, _TOOLBAR_DEEDS[params["type"]], params):
+            self._announce(chat, post)
+        return {"status": 0}
+
+    def _accept(self, params: Params) -> Json:
+        chat = self._chat(params)
+        card = _card(chat, params)
+        post = self._exchange(chat, _CARD_DEEDS[params["type"]], params)
+        if post:
+            self._messages.requested_resumes.add(post.number)
+            self._announce(chat, post)
+        if Fault.DROPPED_SEND not in self._site.faults:
+            self._settle(chat, card)
+        return {"status": 0}
+
+    def _reject(self, params: Params) -> Json:
+        chat = self._chat(params)
+        card = _card(chat, params)
+        self._site.receive(chat, Deed.DECLINE)
+        self._settle(chat, card)
+        return {"status": 0}
+
+    def _buy(self, params: Params) -> Json:
+        self._site.receive(self._chat(params), Deed.PURCHASE)
+        return {"status": 0}
+
+    def _exchange(self, chat: Chat, deed: Deed, params: Params) -> Post | None:
+        content = ""
+        if deed is Deed.RESUME:
+            names = {ids.encrypted("resume", name): name for name in self._site.attachments}
+            content = names.get(params.get("encryptResumeId", ""), _ONLINE_RESUME)
+        post = self._site.receive(chat, deed, content)
+        if Fault.REFUSED_SEND in self._site.faults:
+            raise Refusal(1, "非好友关系")
+        return post
+
+    def _settle(self, chat: Chat, card: Post) -> None:
+        card.answered = True
+        self._announce(chat, card)
+
+
+def _card(chat: Chat, params: Params) -> Post:
+    for post in chat.posts:
+        if str(ids.mid(post)) == params.get("mid"):
+            return post
+    raise Refusal(17, "参数错误")

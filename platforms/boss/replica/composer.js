@@ -1,0 +1,108 @@
+// The toolbar, the box and the send button. Controls are disabled by class alone.
+
+import { confirmation, isDialogOpen, showUpsell } from "./dialogs.js";
+import { skinned as el } from "./dom.js";
+import { buy, Exchange, offer, offerResume } from "./exchange.js";
+import { call } from "./network.js";
+import { fault, setState, states, variant } from "./state.js";
+
+const MAX_LENGTH = 1000;
+
+export class Composer {
+  #conversation;
+  #box;
+  #button;
+  #resume;
+
+  constructor(conversation, text) {
+    this.#conversation = conversation;
+    const listeners = {
+      oninput: () => this.#onInput(),
+      onkeydown: (event) => this.#onKeyDown(event),
+      onkeyup: () => this.#drawButton(),
+    };
+    this.#box = el("div.chat-input", { id: "chat-input", contenteditable: "true", ...listeners });
+    this.#box.textContent = text;
+    const onclick = () => this.#button.classList.contains("disabled") || this.#send();
+    this.#button = el("button.btn-v2.btn-sure-v2.btn-send", { type: "send", "d-c": "62013", onclick }, " 发送 ");
+    const tip = el("span.tip", "按Enter键发送，按Ctrl+Enter键换行");
+    this.node = el(
+      "div.chat-im.chat-editor",
+      this.#controls(),
+      el("div.editor-container", this.#box, el("div.chat-op", tip, this.#button)),
+    );
+    this.#drawButton();
+    this.drawToolbar();
+  }
+
+  get text() {
+    return this.#box.innerText.replace(/\n+$/, "");
+  }
+
+  drawToolbar() {
+    const { friend, resumePending } = this.#conversation;
+    let obstacle = resumePending && "正在请求中，等待对方回复";
+    if (!states.get(friend.uid).bothTalked) obstacle = "求简历：双方回复后可用";
+    this.#resume.classList.toggle("unable", Boolean(obstacle));
+    this.#resume.ariaLabel = obstacle || null;
+  }
+
+  #controls() {
+    const onclick = () => this.#resume.classList.contains("unable") || offerResume(this.#conversation, resume);
+    this.#resume = el("div.toolbar-btn.tooltip.tooltip-top", { "d-c": "62009", onclick }, " 发简历 ");
+    const resume = el("div.toolbar-btn-content", this.#resume);
+    const contacts = [
+      this.#contactButton("btn-contact", " 换电话 ", "panel-contact", "确认与对方交换电话吗？", Exchange.PHONE),
+      this.#contactButton("btn-weixin", " 换微信 ", "panel-wechat", "确认与对方交换微信吗？", Exchange.WECHAT),
+    ];
+    return el(
+      "div.chat-controls",
+      el("div.btn-emotion"),
+      el("div.btn-dict"),
+      el("div.btn-sendimg", { "aria-label": "发送图片" }, el("input", { type: "file", accept: "image/*" })),
+      el("div.toolbar", fault("shuffled_toolbar") ? [...contacts, resume] : [resume, ...contacts]),
+    );
+  }
+
+  // Its confirmation is always mounted, hidden, and comes before the send button whose class it shares.
+  #contactButton(name, label, panelName, question, type) {
+    const panel = confirmation(panelName, [question], () => offer(this.#conversation, type));
+    panel.style.display = "none";
+    const onclick = () => (panel.style.display = "");
+    return el("div.toolbar-btn-content", el(`div.${name}.toolbar-btn`, { onclick }, label, panel));
+  }
+
+  #drawButton() {
+    this.#button.classList.toggle("disabled", !this.text.trim());
+  }
+
+  #onInput() {
+    if (this.text.length > MAX_LENGTH) {
+      this.#box.textContent = this.text.slice(0, MAX_LENGTH).toWellFormed();
+      getSelection().collapse(this.#box, 1);
+    }
+    if (!variant("keyup_enables_send")) this.#drawButton();
+    this.#saveDraft();
+    if (fault("upsell_dialog")) showUpsell(this.#button, () => buy(this.#conversation));
+  }
+
+  #onKeyDown(event) {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    if (event.ctrlKey || event.shiftKey) document.execCommand("insertLineBreak");
+    else if (!isDialogOpen()) this.#send();
+  }
+
+  #send() {
+    const { text } = this;
+    if (!text.trim()) return;
+    this.#box.replaceChildren();
+    this.#drawButton();
+    this.#saveDraft();
+    this.#conversation.send(text);
+  }
+
+  async #saveDraft() {
+    setState(await call("draft", { uid: this.#conversation.friend.uid, text: this.text }));
+  }
+}

@@ -1,0 +1,76 @@
+// One chat's data: its head, the pages of history fetched so far, and what has arrived or been sent since.
+
+import { call, get, post } from "./network.js";
+import { delay, emit, fault, settings, variant } from "./state.js";
+
+const PAGE_SIZE = 20;
+const LATE_HISTORY_MS = 1500;
+export const Status = { SENDING: 0, DELIVERED: 1, READ: 2, RECALLED: 3, FAILED: 4 };
+
+export class Conversation {
+  job = null;
+  #byMid = new Map();
+  #unconfirmed = [];
+  #pages = 0;
+  #hasMore = false;
+
+  constructor(friend) {
+    this.friend = friend;
+  }
+
+  get messages() {
+    const unechoed = this.#unconfirmed.filter((message) => !this.#byMid.has(message.serverMid));
+    return [...[...this.#byMid.values()].sort((a, b) => a.mid - b.mid), ...unechoed];
+  }
+
+  // The newest card of any kind that waits for an answer.
+  get pendingRequest() {
+    return this.messages.findLast(({ body, status }) => body.dialog?.operated === false && status !== Status.RECALLED);
+  }
+
+  // The owner has offered a résumé, and nothing has come from the other side since its file card.
+  get resumePending() {
+    const theirs = (message) => message.from.uid !== settings.uid && !message.body.hyperLink;
+    return Boolean(this.messages.findLast((message) => message.body.action || theirs(message))?.body.action);
+  }
+
+  add(messages) {
+    for (const message of messages) this.#byMid.set(message.mid, message);
+    emit("changed", this);
+  }
+
+  async load() {
+    const { encryptBossId: bossId, friendSource: bossSource, securityId } = this.friend;
+    const head = get("/wapi/zpchat/geek/getBossData", { bossId, bossSource, securityId });
+    const entered = post("/wapi/zpchat/session/geekEnter", { jobSource: 0, k810: 0, securityId });
+    if (variant("late_history")) await Promise.all([entered, delay(LATE_HISTORY_MS)]);
+    await this.#fetchPage(0);
+    this.job = (await head).zpData.job;
+  }
+
+  async loadOlder() {
+    if (this.#hasMore) await this.#fetchPage(this.messages[0].mid);
+  }
+
+  async #fetchPage(maxMsgId) {
+    const { encryptBossId: bossId, friendSource: src, securityId } = this.friend;
+    this.#hasMore = false; // also keeps a second request from starting meanwhile
+    const params = { bossId, maxMsgId, c: PAGE_SIZE, page: ++this.#pages, src, securityId };
+    const { messages = [], hasMore } = (await get("/wapi/zpchat/geek/historyMsg", params)).zpData;
+    this.#hasMore = hasMore ?? messages.length === PAGE_SIZE;
+    // What the socket brought meanwhile is newer than this page.
+    this.add(messages.filter((message) => !this.#byMid.has(message.mid)));
+  }
+
+  // The bubble shows at once under a client id, and gives way to the server's copy.
+  async send(text) {
+    const body = { type: 1, templateId: 1, text };
+    const message = { mid: Date.now(), time: Date.now(), status: Status.SENDING, from: { uid: settings.uid }, body };
+    if (!fault("late_echo")) this.#unconfirmed.push(message);
+    emit("changed", this);
+    const { mid, refused } = await call("send", { uid: this.friend.uid, text });
+    message.serverMid = mid;
+    if (refused) message.status = Status.FAILED;
+    emit("changed", this);
+  }
+}

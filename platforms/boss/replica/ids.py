@@ -1,0 +1,53 @@
+"""The site's ids, derived from the numbers of chats and posts."""
+
+import hashlib
+import secrets
+
+from autoreply.demo.site import Chat, Post, Site
+
+PLATFORM_CHAT_NUMBER = 0
+_PLATFORM_UID = 899
+_FIRST_MID = 390_000_000_000_000
+
+
+def encrypted(kind: str, value: object) -> str:
+    return hashlib.sha256(f"{kind}:{value}".encode()).hexdigest()[:24] + "E_o~"
+
+
+def own_uid(site: Site) -> int:
+    return 600_000_000 + site.account
+
+
+def uid(chat: Chat) -> int:
+    return _PLATFORM_UID if chat.number == PLATFORM_CHAT_NUMBER else 700_000_000 + chat.number
+
+
+def friend_source(chat: Chat) -> int:
+    """Some recruiters belong to the second class, which the site calls "dz"."""
+    return int(chat.number % 7 == 5)
+
+
+def boss_id(chat: Chat) -> str:
+    return encrypted("boss", chat.number)
+
+
+def job_id(chat: Chat) -> int:
+    return 400_000_000 + int(encrypted("job", (chat.number, chat.job))[:6], 16) if chat.job else 0
+
+
+def encrypted_job_id(chat: Chat) -> str:
+    return encrypted("job", job_id(chat)) if chat.job else ""
+
+
+def mid(post: Post) -> int:
+    """Leaves gaps, since one post can show as several messages."""
+    return _FIRST_MID + post.number * 10
+
+
+def security_id(chat: Chat) -> str:
+    """Different on every fetch, and still names the chat to the server."""
+    return f"{secrets.token_urlsafe(180)}{chat.number:08x}"
+
+
+def is_security_id_of(chat: Chat, token: str) -> bool:
+    return token.endswith(f"{chat.number:08x}")

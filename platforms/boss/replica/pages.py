@@ -1,0 +1,104 @@
+"""Documents and static files."""
+
+import json
+from importlib.resources import files
+from string import Template
+from urllib.parse import urlencode
+
+from aiohttp import web
+
+from autoreply.demo.site import Fault, Site
+
+from . import ids
+
+_CHAT = "/web/geek/chat"
+_CAPTCHA = "/web/passport/zp/verify.html"
+_SLIDER = "/web/user/safe/verify-slider"
+_BAN = "/web/passport/zp/403.html"
+_SECURITY_CHECK = "/web/common/security-check.html"
+
+_CAPTCHA_PAGE = (
+    "challenge",
+    "安全验证",
+    "<p>您的账号可能存在异常访问行为，完成验证后即可正常使用</p>"
+    '<div class="geetest_holder"><div class="geetest_btn">点击按钮进行验证</div></div>',
+)
+_BAN_PAGE = (
+    "challenge",
+    "访问受限",
+    "<p>您的账户存在异常行为，已暂时被限制访问！</p><p>请勿频繁提交刷新请求</p>",
+)
+_FORWARDING_PAGE = ("forward", "请稍候", "<p>正在加载中</p>")
+# path: (what main.js does there, title, content)
+_PLAIN_PAGES = {
+    "/": ("home", "BOSS直聘", f'<a href="{_CHAT}">查看消息</a>'),
+    "/web/user/": ("login", "登录BOSS直聘", '<div class="login-entry-page">APP扫码登录</div>'),
+    _CAPTCHA: _CAPTCHA_PAGE,
+    _SLIDER: _CAPTCHA_PAGE,
+    _BAN: _BAN_PAGE,
+    "/web/common/403.html": _BAN_PAGE,
+    "/web/common/error.html": _BAN_PAGE,
+    _SECURITY_CHECK: _FORWARDING_PAGE,
+    "/web/passport/zp/security.html": _FORWARDING_PAGE,
+}
+_CONTENT_TYPES = {"js": "text/javascript", "css": "text/css"}
+_PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path fill="#d5eeee" d="M0 0h8v8H0z"/>'
+    '<g fill="#7cc"><circle cx="4" cy="3" r="1.4"/><circle cx="4" cy="8" r="3"/></g></svg>'
+)
+_FOLDER = files(__package__)
+_ASSETS = {file.name: file for file in _FOLDER.iterdir() if file.name.rpartition(".")[2] in _CONTENT_TYPES}
+
+
+def static(name: str) -> web.Response:
+    if name == "picture.svg":
+        return web.Response(text=_PICTURE, content_type="image/svg+xml")
+    if name not in _ASSETS:
+        raise web.HTTPNotFound
+    content_type = _CONTENT_TYPES[name.rpartition(".")[2]]
+    headers = {"Cache-Control": "max-age=60"}
+    return web.Response(text=_ASSETS[name].read_text("utf-8"), content_type=content_type, headers=headers)
+
+
+def document(site: Site, request: web.Request) -> web.Response:
+    if request.path in _PLAIN_PAGES:
+        kind, title, content = _PLAIN_PAGES[request.path]
+        return _render(site, kind, title, f'<div class="plain-page"><h1>{title}</h1>{content}</div>')
+    if request.path != _CHAT:
+        raise web.HTTPNotFound(text="您访问的页面不存在")
+    if Fault.CAPTCHA in site.faults:
+        raise web.HTTPFound(_challenge_url(site))
+    if "security_check" in site.variants and "__zp_stoken__" not in request.cookies:
+        raise web.HTTPFound(f"{_SECURITY_CHECK}?{urlencode({'callbackUrl': request.path_qs})}")
+    return _render(site, "chat", "BOSS直聘", "")
+
+
+def _challenge_url(site: Site) -> str:
+    if "ban_page" in site.variants:
+        return f"{_BAN}?code=32"
+    path = _SLIDER if "slider_captcha" in site.variants else _CAPTCHA
+    return f"{path}?{urlencode({'callbackUrl': _CHAT, 'code': 36})}"
+
+
+def _render(site: Site, kind: str, title: str, content: str) -> web.Response:
+    settings = {
+        "kind": kind,
+        "uid": ids.own_uid(site),
+        "faults": sorted(site.faults),
+        "variants": sorted(site.variants),
+        "challengeUrl": _challenge_url(site),
+    }
+    # Without preloading, each level of imports would wait out the site's latency in turn.
+    preloads = [
+        f'<link rel="modulepreload" href="/static/{name}">' for name in _ASSETS if name.endswith(".js")
+    ]
+    html = Template((_FOLDER / "page.html").read_text("utf-8")).substitute(
+        title=title, content=content, settings=json.dumps(settings), preloads="".join(preloads)
+    )
+    response = web.Response(text=html, content_type="text/html")
+    if Fault.LOGGED_OUT in site.faults:
+        response.del_cookie("wt2")
+    else:
+        response.set_cookie("wt2", ids.encrypted("login", site.account), httponly=True)
+    response.set_cookie("bst", ids.encrypted("bst", site.account))
+    return response

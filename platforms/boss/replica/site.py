@@ -1,0 +1,101 @@
+"""Routes requests, and keeps open pages up to date over a socket."""
+
+import asyncio
+from contextlib import suppress
+
+from aiohttp import web
+
+from autoreply.demo.site import Chat, Deed, Fault, Post, Site
+
+from . import ids, pages
+from .api import Api, Refusal
+from .contacts import Contacts, live_state
+from .messages import Json, Messages
+from .variants import VARIANT_NAMES
+
+
+class BossReplica(Site):
+    domain = "zhipin.com"
+    variant_names = VARIANT_NAMES
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._contacts = Contacts(self)
+        self._messages = Messages(self)
+        self._api = Api(self, self._contacts, self._messages, self._announce)
+        self._sockets: set[web.WebSocketResponse] = set()
+
+    def chat_id(self, chat: Chat) -> str:
+        return ids.boss_id(chat)
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        if request.path == "/chatws":
+            return await self._serve_socket(request)
+        if request.path in self._api.routes:
+            return web.json_response(await self._answer_request(request))
+        if request.path.startswith("/static/"):
+            return pages.static(request.path.removeprefix("/static/"))
+        return pages.document(self, request)
+
+    async def publish(self, chat: Chat | None, post: Post | None) -> None:
+        if chat is None or post is None:
+            await self._broadcast({"event": "faults", "faults": sorted(self.faults)})
+        elif not post.withheld:
+            messages = self._messages.of(chat, post)
+            await self._broadcast({"event": "messages", "state": live_state(chat), "messages": messages})
+
+    async def _broadcast(self, frame: Json) -> None:
+        for socket in list(self._sockets):
+            with suppress(ConnectionError):
+                await socket.send_json(frame)
+
+    async def _answer_request(self, request: web.Request) -> Json:
+        if request.method == "POST" and "zp_token" not in request.headers:
+            return Refusal(121, "请求不合法").envelope
+        form = {name: str(value) for name, value in (await request.post()).items()}
+        return self._api.answer(request.path, {**request.query, **form})
+
+    async def _serve_socket(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        self._sockets.add(socket)
+        try:
+            with suppress(ConnectionError):
+                await socket.send_json({"event": "faults", "faults": sorted(self.faults)})
+                async for frame in socket:
+                    if frame.type is web.WSMsgType.TEXT:
+                        call = frame.json()
+                        await socket.send_json({"id": call["id"], "result": await self._answer_call(call)})
+        finally:
+            self._sockets.discard(socket)
+        return socket
+
+    async def _answer_call(self, call: Json) -> object:
+        if call["name"] == "states":
+            return [live_state(chat) for chat in self._contacts.all()]
+        if call["name"] == "api":
+            await asyncio.sleep(self.latency)
+            return self._api.answer(call["path"], call["params"])
+        chat = self._contacts.find(lambda chat: ids.uid(chat) == call["uid"])
+        if chat is None:
+            return None
+        match call["name"]:
+            case "send":
+                return await self._take_text(chat, call["text"])
+            case "read":
+                self.mark_read(chat)
+            case "draft":
+                chat.draft = call["text"]
+        return live_state(chat)
+
+    async def _take_text(self, chat: Chat, text: str) -> Json:
+        """Answers with the message's id or a refusal. Neither means that it stays unconfirmed."""
+        if self.faults & {Fault.LOGGED_OUT, Fault.CAPTCHA}:
+            return {"refused": True}
+        post = self.receive(chat, Deed.TEXT, text)
+        refused = Fault.REFUSED_SEND in self.faults
+        await asyncio.sleep(self.latency)
+        if post is None:
+            return {"refused": refused}
+        self._announce(chat, post)
+        return {"mid": ids.mid(post)}

@@ -1,0 +1,39 @@
+"""Where reports conflict or are silent, the default is the best-sourced reading. These are the others."""
+
+VARIANT_NAMES = frozenset(
+    {
+        # Account
+        "account_safety_dialog",  # a dialog covers the page until it is closed
+        "ban_page",  # CAPTCHA leads to the ban page and code 32
+        "login_overlay",  # LOGGED_OUT shows a dialog and stays on the chat page
+        "security_check",  # the first visit passes through a harmless page that forwards by itself
+        "slider_captcha",  # CAPTCHA uses the older path, which lies under the login page's
+        # List
+        "dot_badge",  # an unread row has a dot without a number
+        "list_error_37",  # LIST_FAILS answers with the code for a rejected page token
+        "list_over_socket",  # the list arrives over the socket, with no request to observe
+        "open_chat_gets_badge",  # a message to the open chat stays unread until its row is clicked
+        "placeholder_previews",  # an unread row shows 您正在与Boss…沟通 in place of its last message
+        "platform_account",  # the list ends with an unread chat from one of the platform's own accounts
+        "socket_in_page",  # the page holds the socket itself, with no SharedWorker
+        "unread_tab_counts_messages",  # 未读(n) counts messages, not chats
+        "unread_tab_covers_all",  # 未读 includes rows that scrolling has not loaded yet
+        # Messages
+        "answered_buttons_vanish",  # an answered card has no buttons, rather than disabled ones
+        "history_marks_read",  # fetching the history is enough to mark a chat read
+        "history_without_paging",  # the history has neither hasMore nor minMsgId
+        "job_card_rendered",  # the job card is in the DOM as well as in the JSON
+        "late_history",  # the history is requested 1.5 s after the chat is entered
+        "message_image_class",  # a picture is img.message-image, not .item-image > img
+        "phone_card_resume_icon",  # the phone card has the résumé card's icon and colour
+        "phone_dialog_type_11",  # the phone card's dialog.type is 11, not 0
+        "reclick_reloads",  # a click on the open chat's row opens it afresh
+        "status_sending_fail",  # status-sending and status-fail, not status-loading and status-error
+        # Composer
+        "agree_sends_at_once",  # 同意 on a résumé card sends the first file, with no chooser
+        "keyup_enables_send",  # the send button follows the box only when a key is released
+        "picked_row_unmarked",  # the chooser's picked row gets no class
+        "script_clicks_ignored",  # element.click() does nothing
+        "upload_select_dialog",  # with no file stored, 发简历 offers to upload one or send the online résumé
+    }
+)
