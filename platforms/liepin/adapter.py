@@ -16,6 +16,7 @@ from autoreply.contract import (
     Obstacle,
     Obstructed,
     PageChanged,
+    PlatformError,
     Refused,
     Sent,
     Unsure,
@@ -47,18 +48,18 @@ class LiepinAdapter:
         self._composer = Composer(self._portal, self._window, dialogs)
         self._resume = ResumeSender(self._portal, self._window, dialogs)
         self._loaded_for: str | None = None  # the account; None while the page is not fit for use
+        self._refusal_reported = False
 
     async def raise_if_stopped(self) -> None:
-        await self._portal.raise_if_stopped()
-
-    async def show_login(self) -> None:
-        self._loaded_for = None
         try:
-            await self._portal.load()
-        except Exception as error:
-            if not self._portal.document or self._portal.page.url.startswith("chrome-error:"):
-                raise CannotTell(str(error).partition("\n")[0]) from error
-            # Otherwise the site itself moved on, and `signed_in` will say where to.
+            await self._portal.raise_if_stopped()
+        except PlatformError:
+            self._refusal_reported = True
+            raise
+
+    @guarded(60)
+    async def show_login(self) -> None:
+        await self._load()
 
     @guarded(20)
     async def signed_in(self) -> bool:
@@ -70,6 +71,11 @@ class LiepinAdapter:
             await self._window.report()
             return await self._drawer.scan(since)
 
+        if reload and self._refusal_reported:
+            # The core asks again only once the owner has resumed. A captcha stays for them to solve.
+            self._portal.raise_if_at_security_check()
+            await self._load()
+            return await self._on_page(listing)
         return await self._on_page(listing, reload=reload)
 
     @guarded(120)
@@ -107,7 +113,7 @@ class LiepinAdapter:
         try:
             await self._window.close()
         except Obstructed:
-            await self._load()
+            await self._reload()
 
     @guarded(20)
     async def has_news(self) -> bool:
@@ -115,23 +121,26 @@ class LiepinAdapter:
         await self._window.report()
         return await self._drawer.has_news()
 
-    async def _load(self) -> None:
+    async def _reload(self) -> None:
         await self.raise_if_stopped()
-        self._loaded_for = None
+        await self._load()
+
+    async def _load(self) -> None:
+        self._loaded_for, self._refusal_reported = None, False
         await self._portal.load()
         self._loaded_for = await self._portal.cookie_account()
 
     async def _on_page(self, work: Callable[[], Awaitable[T]], *, reload: bool = False) -> T:
         if reload or not self._portal.on_site or self._loaded_for != await self._portal.cookie_account():
-            await self._load()
+            await self._reload()
         await self.raise_if_stopped()
         try:
             try:
                 return await work()
             except wire.Gated:
-                await self._load()
+                await self._reload()
                 return await work()
-        except (CannotTell, PageChanged):
+        except (CannotTell, PageChanged, wire.Gated):
             self._loaded_for = None  # the page does not repeat a request that failed
             raise
 

@@ -28,6 +28,13 @@ from .window import MOUNT_SECONDS, Window
 SETTLE_SECONDS = 3
 CONFIRM_SECONDS = 10
 
+_FOCUS = "box => { box.focus(); return document.activeElement === box; }"
+# A line break that is typed or inserted may count as Enter, which would send half the text unchecked.
+_SET_VALUE = """(box, text) => {
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, text);
+    box.dispatchEvent(new Event("input", {bubbles: true}));
+}"""
+
 
 class Composer:
     def __init__(self, portal: Portal, window: Window, dialogs: Dialogs) -> None:
@@ -49,6 +56,7 @@ class Composer:
         try:
             typed = await self._type(text)
             await self._uncover(self._box, self._window.find(self._portal.selectors.send).first)
+            await self._focus()
             await self._portal.raise_if_stopped()
             if not (sight := await self._window.unchanged()):
                 return None
@@ -61,13 +69,22 @@ class Composer:
             await self._take_out(typed)
 
     async def _type(self, text: str) -> str:
-        """Return what the box made of the text. While the window is still opening, input is lost."""
+        """Return what the box made of the text."""
 
         async def taken() -> str | None:
-            await self._box.fill(text, timeout=MOUNT_SECONDS * 1000)
+            await self._focus()
+            if "\n" in text or "\r" in text:
+                await self._box.evaluate(_SET_VALUE, text, timeout=MOUNT_SECONDS * 1000)
+            else:
+                await self._box.fill(text, timeout=MOUNT_SECONDS * 1000)
             return await self._box.input_value(timeout=MOUNT_SECONDS * 1000)
 
         return await self._portal.wait(taken, SETTLE_SECONDS) or ""
+
+    async def _focus(self) -> None:
+        """While the window is still opening the box refuses the focus, and keys go elsewhere."""
+        if not await self._portal.wait(lambda: self._box.evaluate(_FOCUS), SETTLE_SECONDS):
+            raise Obstructed(Obstacle.COVERED, "the box does not take the focus")
 
     async def _take_out(self, typed: str) -> None:
         with contextlib.suppress(Exception):  # the outcome of the send matters more

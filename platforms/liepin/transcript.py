@@ -23,11 +23,11 @@ class Bubble:
 
 @dataclass(frozen=True)
 class Pane:
-    """The chat window, without what may change while nobody says anything: notices, times, receipts."""
+    """The chat window, without what may change while no message arrives: times and receipts."""
 
     name: str
     bubbles: tuple[Bubble, ...]
-    recalls: int
+    notices: int
 
 
 @dataclass

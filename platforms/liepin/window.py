@@ -32,7 +32,7 @@ _LOOK = """
     return {
         name: words(chat.querySelector(s.name)),
         draft: one(s.box, chat)?.value ?? null,
-        recalls: rows.filter(([row, body]) => !body && row.textContent.includes("撤回")).length,
+        notices: rows.filter(([row, body]) => !body && words(row, s.message_time)).length,
         bubbles: rows
             .filter(([row, body]) => body && !one(s.message_unsent, row))
             .map(([row, body]) => [!!one(s.message_own, row), words(body, s.receipt, s.message_time)]),
@@ -66,7 +66,7 @@ class Window:
         if not (drawn := await self._portal.look(_LOOK)):
             return None
         bubbles = tuple(Bubble(own, squeezed(text)) for own, text in drawn["bubbles"])
-        return Sight(Pane(drawn["name"], bubbles, drawn["recalls"]), drawn["draft"])
+        return Sight(Pane(drawn["name"], bubbles, drawn["notices"]), drawn["draft"])
 
     async def unchanged(self) -> Sight | None:
         """The window, if it provably still shows the chat that was last read, and nothing new."""
@@ -108,7 +108,7 @@ class Window:
         transcript.entries[message.id] = wire.Entry(message)
         transcript.pane = None
         if pane and pane.bubbles and pane.bubbles[-1].own:
-            only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.recalls)
+            only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.notices)
             if pane == only_ours and squeezed(message.text) in pane.bubbles[-1].text:
                 await self._keep(transcript, pane)
 

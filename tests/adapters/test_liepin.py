@@ -1,0 +1,174 @@
+"""What is particular to 猎聘: its JSON, its chooser of files, and its window without ids."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+from autoreply.platforms.liepin import wire
+from autoreply.platforms.liepin.resume import StoredFile, pick
+from autoreply.platforms.liepin.selectors import Selectors
+from autoreply.platforms.liepin.transcript import Bubble, Transcript
+
+from autoreply.contract import (
+    CannotTell,
+    Challenge,
+    Job,
+    Kind,
+    NeedsLogin,
+    Obstructed,
+    PageBlanked,
+    PageChanged,
+    Sender,
+)
+from autoreply.demo.site import Fault
+
+RECRUITER, OWNER, PLATFORM = Sender.RECRUITER, Sender.OWNER, Sender.PLATFORM
+ASKS_FOR_RESUME = "我想要一份你的简历，你是否同意？"
+
+
+@pytest.fixture
+def platform():
+    return "liepin"
+
+
+def answer(*items):
+    return {"flag": 1, "data": {"pageSize": 0, "hasMore": False, "list": list(items)}}
+
+
+def post(text="你好", code=1, direction="1", number=2, detail=None, **fields):
+    payload = {"bodies": [{"type": "txt", "msg": text}], "ext": {"extType": code, "extBody": detail}}
+    return {
+        "msgId": str(1400000000000000000 + number),
+        "msgTime": 1795487299000,
+        "direction": direction,
+        "payload": json.dumps(payload),
+    } | fields
+
+
+def messages(*posts):
+    return [entry.message for entry in wire.history(answer(*posts)).items]
+
+
+@pytest.mark.parametrize(
+    ("raw", "sender", "kind"),
+    [
+        (post(direction=0), OWNER, Kind.TEXT),
+        (post(payload='{"bodies":[{"type":"txt","msg":"无 ext"}]}'), RECRUITER, Kind.TEXT),
+        (post(payload='{"bodies":[{"type":"img","url":"example.jpg"}]}'), RECRUITER, Kind.IMAGE),
+        (post(payload="{"), RECRUITER, Kind.UNKNOWN),
+        (post("您向对方发起沟通", 200, "0"), PLATFORM, Kind.NOTICE),
+        (post("[优先沟通]", 214, "0"), PLATFORM, Kind.ADVERT),
+        (post("[新卡片]", 999, "0"), PLATFORM, Kind.UNKNOWN),
+        (post("看看这个岗位？", 202), RECRUITER, Kind.TEXT),
+        (post("[职位卡片]", 202), PLATFORM, Kind.JOB_CARD),
+        (post("这是我的简历", 203), OWNER, Kind.RESUME),
+        (post(ASKS_FOR_RESUME, 206), RECRUITER, Kind.RESUME_REQUEST),
+        (post("看了简历，交换微信？", 206), RECRUITER, Kind.CONTACT_REQUEST),
+        (post("[意向卡片]", 221, detail={"bizType": "6"}), RECRUITER, Kind.QUESTION_CARD),
+        (post(code=221, detail={"bizType": "6", "bizData": {"sourceFlag": 3}}), PLATFORM, Kind.SITE_AI),
+        (post(detail={"bsData": '{"sendType":"1"}'}), PLATFORM, Kind.SITE_AI),
+        (post(detail={"bsData": ""}), RECRUITER, Kind.TEXT),
+        (post(revokeFlag=True), RECRUITER, Kind.RECALLED),
+    ],
+)
+def test_a_message_is_classed_by_its_type_before_its_direction(raw, sender, kind):
+    assert [(each.sender, each.kind) for each in messages(raw)] == [(sender, kind)]
+
+
+def test_history_keeps_the_sites_order_around_odd_entries():
+    found = messages(post("三", number=3), None, post("二", msgTime="soon"), post("一", number=1))
+
+    assert [(each.id[-1], each.text) for each in found] == [("1", "一"), ("2", "二"), ("3", "三")]
+    assert {each.at for each in found} == {datetime.fromtimestamp(1795487299, UTC)}
+
+
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [
+        (None, CannotTell),
+        ({"flag": 0, "code": "-1400", "msg": "出错了（400）！"}, CannotTell),
+        ({"flag": 0, "code": "-1401"}, NeedsLogin),
+        ({"flag": -1701}, NeedsLogin),
+        ({"flag": 0, "code": "103160306"}, wire.Gated),
+        ({"flag": 0, "code": "1", "msg": "操作过于频繁"}, Challenge),
+        ({"flag": 1, "data": {"items": []}}, PageChanged),
+        (answer({"id": "c1", "name": "林女士"}), PageChanged),
+    ],
+)
+def test_a_failed_list_is_never_an_empty_one(body, error):
+    with pytest.raises(error):
+        wire.contacts(body)
+
+
+def test_a_chat_may_have_no_job():
+    assert wire.previewed_job({"flag": 1, "data": {}}) is None
+    preview = {"flag": 1, "data": {"jobId": 90000001, "jobTitle": "后端工程师", "jobSalary": None}}
+    assert wire.previewed_job(preview) == Job("后端工程师", id="90000001")
+
+
+def test_a_window_that_is_ahead_of_the_history_or_behind_it_is_noticed():
+    entries = wire.history(answer(post("提醒", 200, "0", 3), post("在吗", number=2))).items
+    transcript = Transcript("b1", 1, 0, entries={entry.message.id: entry for entry in entries})
+    asked = Bubble(own=False, text="在吗")
+
+    assert transcript.explains([asked])
+    for bubbles in ([], [asked, asked], [Bubble(own=False, text="别的")]):
+        assert not transcript.explains(bubbles)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "picked"),
+    [
+        ("陈示例.pdf", "陈示例.pdf"),
+        ("陈示例 英文", "陈示例 英文.pdf"),
+        ("旧版.pdf", "旧版"),
+        (None, "陈示例.docx"),
+        ("陈示例", None),
+        ("示例.pdf", None),
+        ("陈示例 英文.docx", None),
+    ],
+)
+def test_a_file_is_picked_by_its_whole_name(wanted, picked):
+    files = [
+        StoredFile(["陈示例.docx", "2026-01-01", "预览"], chosen=True),
+        StoredFile([" ", "陈示例.pdf 2026-01-02 上传", "预览"]),
+        StoredFile(["陈示例 英文.pdf", "预览"]),
+        StoredFile(["旧版", "2025-01-01"]),
+    ]
+
+    file = pick(files, wanted)
+
+    assert (file and file.name) == picked
+
+
+async def test_the_owners_switch_to_a_cached_twin_redirects_nothing(adapter, site, page, recruiter, read):
+    site.switch(Fault.CACHED_HISTORY)
+    other, meant = recruiter(), recruiter()
+    await read(other)
+    conversation = await read(meant)
+    selectors = Selectors()
+    window = page.locator(selectors.window)
+    await window.locator(selectors.window_close).click()
+    await page.locator(f"{selectors.row}[data-tlg-ext*='{site.chat_id(other)}']").click()
+    await window.locator(selectors.message).first.wait_for()
+
+    await adapter.send_text(conversation, "在看的", lambda: True)
+
+    assert (site.sent_to(meant), site.sent_to(other)) == (["在看的"], [])
+
+
+async def test_a_full_check_after_a_reported_refusal_starts_afresh(adapter, site, page, recruiter, read):
+    chat = recruiter()
+    await read(chat)
+    await page.goto("about:blank")
+    with pytest.raises(PageBlanked):
+        await adapter.scan(None, reload=True)
+
+    assert [row.id for row in (await adapter.scan(None, reload=True)).rows] == [site.chat_id(chat)]
+
+
+async def test_a_chat_that_the_list_lacks_is_unproven(adapter, recruiter, read):
+    await read(recruiter())
+
+    with pytest.raises(Obstructed, match="unproven"):
+        await adapter.read("'] , *", set())
