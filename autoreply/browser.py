@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Self
+from weakref import WeakSet
 
 from playwright.async_api import BrowserContext, CDPSession, Dialog, Page, Playwright
+from playwright.sync_api import sync_playwright
 
 from autoreply.network import bypass_proxy_on_loopback
 from autoreply.phrases import BadInput, Problem
@@ -18,6 +20,7 @@ from autoreply.settings import BrowserSettings
 
 START_SECONDS = 60
 CLOSE_SECONDS = 10
+DETACH_SECONDS = 0.5
 WINDOW = {"width": 1280, "height": 860}  # in a narrow window BOSS hides its send button
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
@@ -46,6 +49,13 @@ def installed_browsers() -> Iterator[Path]:
     return (place for place in places if place.is_file())
 
 
+def has_browser() -> bool:
+    if any(installed_browsers()):
+        return True
+    with sync_playwright() as driver:
+        return Path(driver.chromium.executable_path).is_file()
+
+
 class Browser:
     """Connects on first use, and again after the browser has died."""
 
@@ -55,6 +65,7 @@ class Browser:
         self._driver: Playwright | None = None
         self._context: BrowserContext | None = None
         self._pages: dict[str, Page] = {}
+        self._crashed: WeakSet[Page] = WeakSet()
         self._one_at_a_time = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -66,14 +77,15 @@ class Browser:
     async def page(self, platform: str) -> Page:
         """The platform's tab: the same object for as long as the tab lives."""
         async with self._one_at_a_time, asyncio.timeout(START_SECONDS):
-            if self._context is None:
-                await self.close()
-                self._context = await self._connect()
-            page = self._pages.get(platform)
-            if page is None or page.is_closed():
-                page = self._pages[platform] = await self._open(self._context, platform)
-                page.on("dialog", _dismiss)
-            return page
+            if context := self._context:
+                try:
+                    return await self._tab(context, platform)
+                except Exception:
+                    if self._context:  # a dying browser closes its tabs before it is known to be dead
+                        raise
+            await self.close()
+            self._context = await self._connect()
+            return await self._tab(self._context, platform)
 
     async def close(self) -> None:
         """Close what is ours: a browser that we started, or our tabs in one that we did not."""
@@ -130,6 +142,16 @@ class Browser:
             raise NoBrowser
         return found_path
 
+    async def _tab(self, context: BrowserContext, platform: str) -> Page:
+        page = self._pages.get(platform)
+        if page and page in self._crashed:  # it stays open, but can never be used again
+            await page.close()
+        if page is None or page.is_closed():
+            page = self._pages[platform] = await self._open(context, platform)
+            page.on("dialog", _dismiss)
+            page.on("crash", lambda crashed: self._crashed.add(crashed))
+        return page
+
     async def _open(self, context: BrowserContext, platform: str) -> Page:
         assert context.browser
         session = await context.browser.new_browser_cdp_session()
@@ -161,10 +183,11 @@ class Browser:
 async def _page_of(context: BrowserContext, browser: CDPSession, target: str) -> Page | None:
     targets = (await browser.send("Target.getTargets"))["targetInfos"]
     urls = [each["url"] for each in targets if each["targetId"] == target]
-    for page in [page for page in context.pages if page.url in urls]:
+    for page in [page for page in reversed(context.pages) if page.url in urls]:
         session = await context.new_cdp_session(page)
         found = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-        await session.detach()
+        with contextlib.suppress(TimeoutError):  # an owner's tab that shows a dialog does not answer this
+            await asyncio.wait_for(session.detach(), DETACH_SECONDS)
         if found == target:
             return page
     return None

@@ -1,6 +1,7 @@
 """Text for the owner: a code that is stored, and its wording in each language from `locales/`."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -21,6 +22,10 @@ class Phrase:
 
 def phrase(code: str, **values: Any) -> Phrase:
     return Phrase(code, values)
+
+
+def say_all(phrases: Iterable[Any], language: Language) -> str:
+    return ("" if language == "zh" else " ").join(str(_say(each, language)) for each in phrases)
 
 
 class Problem(Exception):
@@ -50,5 +55,5 @@ def catalogue() -> dict[str, dict[Language, str]]:
 
 def _say(value: Any, language: Language) -> Any:
     if isinstance(value, list | tuple):
-        return ("" if language == "zh" else " ").join(str(_say(each, language)) for each in value)
+        return say_all(value, language)
     return value.say(language) if isinstance(value, Phrase) else value

@@ -1,1 +1,14 @@
-"""The command line."""
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import io
+import sys
+
+from autoreply.cli import inbox, running, state  # noqa: F401 (they register their commands)
+from autoreply.cli.app import app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a GBK console has no emoji
+    app(prog_name="autoreply")

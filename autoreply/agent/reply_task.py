@@ -1,0 +1,55 @@
+"""The task of answering one chat."""
+
+import dataclasses
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from autoreply.agent import prompts
+from autoreply.agent.loop import Task
+from autoreply.clock import CHINA
+from autoreply.gate.situation import Situation
+
+EARLIER_MESSAGES = 20
+
+Words = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]
+
+
+class Decision(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    action: Literal["reply", "reply_and_send_resume", "skip", "escalate"]
+    text: Words = ""
+    reason: Words = ""
+    confidence: float = Field(default=0, ge=0, le=100)
+
+
+def reply_task(situation: Situation) -> Task[Decision]:
+    def objection(decision: Decision) -> str | None:
+        if decision.action in ("skip", "escalate"):
+            return None
+        if not decision.text:
+            return prompts.objection("empty_text")
+        if len(decision.text) > situation.max_chars:
+            return prompts.objection("too_long", length=len(decision.text), limit=situation.max_chars)
+        return None
+
+    chat, settings = situation.conversation, situation.settings
+    shown = chat.messages[max(situation.answered_count - EARLIER_MESSAGES, 0) :]
+    job = dataclasses.asdict(chat.job) if chat.job else {}
+    context = {
+        "today": situation.now.astimezone(CHINA).date().isoformat(),
+        "resume": situation.resume,
+        "facts": settings.profile.facts,
+        "instructions": settings.reply.instructions,
+        "max_chars": situation.max_chars,
+        "resume_already_sent": situation.resume_already_sent,
+        "recruiter": {"name": chat.recruiter, "company": chat.company},
+        "job": {name: value for name, value in job.items() if value and name != "id"},
+        "messages": [
+            {"from": each.sender, "kind": each.kind, "text": each.text}
+            | ({"unanswered": True} if each in situation.unanswered else {})
+            for each in shown
+        ],
+    }
+    return Task("reply", context, Decision, objection)

@@ -1,0 +1,42 @@
+"""Shows a run as it goes: a progress line per platform, and each chat once its outcome is known."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn
+
+from autoreply import views
+from autoreply.cli.terminal import Terminal
+from autoreply.daemon.worker import Watcher
+from autoreply.registry import adapter_class
+from autoreply.workspace import Workspace
+
+
+class Narrator(Watcher):
+    def __init__(self, workspace: Workspace, terminal: Terminal, progress: Progress) -> None:
+        self.items: dict[int, views.View] = {}  # the latest of each chat
+        self._workspace = workspace
+        self._terminal = terminal
+        self._progress = progress
+        self._lines: dict[str, TaskID] = {}
+
+    def working(self, platform: str, chats_left: int | None) -> None:
+        code = "cli.scanning" if chats_left is None else "cli.chats_left"
+        text = self._terminal.words(code, site=adapter_class(platform).title, count=chats_left)
+        if platform not in self._lines:
+            self._lines[platform] = self._progress.add_task(text)
+        self._progress.update(self._lines[platform], description=text, visible=chats_left != 0)
+
+    def changed(self, chat_id: int) -> None:
+        item = views.newest_item(self._workspace, chat_id)
+        if item and not item["about_to_go"] and item != self.items.get(chat_id):
+            self.items[chat_id] = item
+            self._terminal.item(item)
+
+
+@contextmanager
+def narrating(workspace: Workspace, terminal: Terminal) -> Iterator[Narrator]:
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False)
+    console = terminal.console
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        yield Narrator(workspace, terminal, progress)

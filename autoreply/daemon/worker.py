@@ -1,0 +1,151 @@
+"""One platform's worker. It owns the tab, and takes its work from the store."""
+
+import asyncio
+import random
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import structlog
+from playwright.async_api import Page
+from sqlalchemy.orm import Session
+
+from autoreply import outbox, reply
+from autoreply.browser import Browser
+from autoreply.contract import ChatAdapter, Obstructed
+from autoreply.daemon import health
+from autoreply.phrases import phrase
+from autoreply.registry import adapter_class
+from autoreply.store import batches, noticing, queries
+from autoreply.store.tables import BatchState, Chat
+from autoreply.workspace import Workspace
+
+log = structlog.get_logger(__name__)
+
+LINGER_SECONDS = 1  # in an open chat, since a quick decision saves opening it again
+
+
+class Watcher:
+    """Told what a worker does, to show it to the owner."""
+
+    def working(self, platform: str, chats_left: int | None) -> None:
+        """None while the list is being scanned."""
+
+    def changed(self, chat_id: int) -> None:
+        """The chat's newest batch may have a new state."""
+
+
+@dataclass(frozen=True)
+class Errand:
+    due: datetime
+    chat_id: int
+
+
+class Worker:
+    def __init__(self, workspace: Workspace, platform: str, browser: Browser, watcher: Watcher) -> None:
+        self.platform = platform
+        self.step = "start"  # for the log
+        self.thinking: dict[int, asyncio.Task[None]] = {}
+        self._workspace = workspace
+        self._browser = browser
+        self._watcher = watcher
+        self._page: Page | None = None
+        self._account = ""
+        self._last_chat: int | None = None
+        self._gap_ends = workspace.clock.now()
+        self.adapter: ChatAdapter
+
+    async def connect(self) -> None:
+        self.step = "open the browser"
+        page = await self._browser.page(self.platform)
+        if page is not self._page:
+            self._page, self.adapter = page, adapter_class(self.platform)(page)
+
+    async def scan(self, *, reload: bool = False) -> None:
+        await self.connect()
+        self.step = "scan"
+        self._watcher.working(self.platform, None)
+        store = self._workspace.store
+        with store.transaction() as db:
+            since = noticing.scanned_through(db, self.platform)
+        listing = await self.adapter.scan(since, reload=reload)
+        with store.transaction() as db:
+            new_account = not noticing.knows_account(db, self.platform, listing.account)
+        if new_account and since:
+            listing = await self.adapter.scan(None)
+        with store.transaction() as db:
+            noticing.notice(db, self.platform, listing)
+            health.record_success(db, self.platform)
+            queries.platform_row(db, self.platform).scanned_at = self._workspace.clock.now()
+        self._account = listing.account
+
+    def errands(self) -> list[Errand]:
+        """The chats to visit, soonest first. One that backs off after a failure is left out until then."""
+        for chat_id in [chat_id for chat_id, task in self.thinking.items() if task.done()]:
+            self.thinking.pop(chat_id).result()
+        workspace, now = self._workspace, self._workspace.clock.now()
+        with workspace.store.transaction() as db:
+            if not health.may_work(db, self.platform):
+                return []
+            batches.tidy(db, self.platform, workspace.settings.mode, now)
+            due = dict.fromkeys(queries.chats_with_work(db, self.platform), now)
+            for batch in batches.in_states(db, self.platform, [BatchState.QUEUED]):
+                if batch.send_after and not outbox.why_wait(db, workspace, batch):
+                    due[batch.chat] = min(batch.send_after, due.get(batch.chat, batch.send_after))
+        errands = [
+            Errand(at if chat.id == self._last_chat else max(at, self._gap_ends), chat.id)
+            for chat, at in due.items()
+            if chat.account == self._account
+            and chat.id not in self.thinking
+            and (chat.retry_at or now) <= now
+        ]
+        return sorted(
+            errands, key=lambda each: (max(each.due, now), each.chat_id != self._last_chat, each.due)
+        )
+
+    async def visit(self, chat_id: int) -> None:
+        """Read the chat, then send its next part or start deciding on it."""
+        workspace = self._workspace
+        self.step = "read"
+        with workspace.store.transaction() as db:
+            chat = db.get_one(Chat, chat_id)
+            known = {message.id for message in chat.messages}
+        try:
+            shown = await self.adapter.read(chat.remote_id, known)
+        except Obstructed as error:
+            log.warning("chat did not open", step="read", platform=self.platform, chat=chat_id, exc_info=True)
+            with workspace.store.transaction() as db:
+                self._could_not_open(db, db.get_one(Chat, chat_id), error)
+        else:
+            with workspace.store.transaction() as db:
+                chat = db.get_one(Chat, chat_id)
+                batches.catch_up(chat, shown)
+                part = outbox.due_part(db, workspace, chat)
+            if part:
+                self.step = "send"
+                await outbox.send(workspace, self.adapter, shown, part)
+            elif chat.owed:
+                self.thinking[chat_id] = asyncio.create_task(self._think(chat_id))
+                await asyncio.wait([self.thinking[chat_id]], timeout=LINGER_SECONDS)
+        if chat_id not in self.thinking:
+            self._watcher.changed(chat_id)
+        self._last_chat = chat_id
+        gap = random.uniform(*workspace.settings.pacing.gap_seconds)
+        self._gap_ends = workspace.clock.now() + timedelta(seconds=gap)
+
+    async def rest(self) -> None:
+        self.step = "rest"
+        await self.adapter.rest()
+
+    async def _think(self, chat_id: int) -> None:
+        await reply.answer(self._workspace, chat_id)
+        self._watcher.changed(chat_id)
+
+    def _could_not_open(self, db: Session, chat: Chat, error: Obstructed) -> None:
+        now, batch = self._workspace.clock.now(), chat.live_batch
+        if batch is None:
+            why = phrase("batch.cannot_open", why=phrase(f"obstacle.{error.obstacle}", detail=error.detail))
+            batches.add(db, chat, BatchState.RETRYING, (why,), now)
+        elif batch.state is BatchState.QUEUED:
+            outbox.count_attempt(self._workspace, batch.unsent[0], error)
+        if (chat.retry_at or now) <= now:
+            batches.back_off(chat, now)

@@ -1,0 +1,58 @@
+"""Everything that the screen, the prompt and the gate may know about one chat at one moment."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from autoreply.contract import Conversation, Kind, Message, Sender
+from autoreply.phrases import Phrase
+from autoreply.settings import Settings
+
+
+@dataclass(frozen=True)
+class Situation:
+    conversation: Conversation
+    settings: Settings
+    resume: str
+    now: datetime
+    site_limit: int = 800  # characters in one message
+    settled_through: str | None = None
+    waiting: tuple[Phrase, ...] = ()  # why the chat already needs the owner
+    recent_batches: int = 0  # sent to this chat in the last 24 hours
+    resume_clicked: bool = False  # even if the site never confirmed it
+
+    @cached_property
+    def answered_count(self) -> int:
+        """How many messages lie behind us.
+
+        Our own reply settles only what it had seen: a question that crossed it is still open.
+        """
+        ends = (
+            count
+            for count, message in enumerate(self.conversation.messages, 1)
+            if message.id == self.settled_through or message.sender is Sender.OWNER
+        )
+        return max(ends, default=0)
+
+    @cached_property
+    def unanswered(self) -> tuple[Message, ...]:
+        later = self.conversation.messages[self.answered_count :]
+        return tuple(
+            each for each in later if each.sender is Sender.RECRUITER and each.kind is not Kind.RECALLED
+        )
+
+    @property
+    def resume_requested_by_card(self) -> bool:
+        return any(message.kind is Kind.RESUME_REQUEST for message in self.unanswered)
+
+    @property
+    def resume_already_sent(self) -> bool:
+        return self.resume_clicked or any(each.kind is Kind.RESUME for each in self.conversation.messages)
+
+    @property
+    def may_send_resume(self) -> bool:
+        return self.settings.reply.send_resume and not self.resume_already_sent
+
+    @property
+    def max_chars(self) -> int:
+        return min(self.settings.reply.max_chars, self.site_limit)

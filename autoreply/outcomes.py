@@ -1,0 +1,56 @@
+"""What deciding on a chat can come to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from autoreply.phrases import Phrase
+
+
+class PartKind(StrEnum):
+    TEXT = "text"
+    RESUME = "resume"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A batch before the gate. The text goes first: BOSS takes no résumé until both sides have written."""
+
+    text: str
+    with_resume: bool = False
+    owners_words: bool = False  # from a rule or a fact, not from a model
+    confidence: int = 100
+
+    @property
+    def parts(self) -> list[tuple[PartKind, str]]:
+        return [(PartKind.TEXT, self.text)] + [(PartKind.RESUME, "")] * self.with_resume
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """Made only by the gate, and the only thing that the outbox queues."""
+
+    draft: Draft
+    reasons: tuple[Phrase, ...] = ()
+
+
+@dataclass(frozen=True)
+class Held:
+    """Waits for the owner."""
+
+    reasons: tuple[Phrase, ...]
+    draft: Draft | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    reasons: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Failed:
+    """Listed for the owner, and tried again without them."""
+
+    reasons: tuple[Phrase, ...]
+
+
+Outcome = Cleared | Held | Skipped | Failed

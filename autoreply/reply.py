@@ -1,0 +1,79 @@
+"""Decides on one stored chat, and stores the outcome with everything that led to it."""
+
+from functools import partial
+
+import structlog
+from sqlalchemy.orm import Session
+
+from autoreply.agent.loop import Agent, Call
+from autoreply.decide import decide
+from autoreply.gate import limits
+from autoreply.gate.situation import Situation
+from autoreply.outcomes import Cleared, Failed, Held, Outcome, Skipped
+from autoreply.phrases import phrase
+from autoreply.settings import Mode
+from autoreply.store import batches
+from autoreply.store.tables import Batch, BatchState, Chat, ModelCall
+from autoreply.workspace import Workspace
+
+log = structlog.get_logger(__name__)
+
+_STATE_BY_MODE = {Mode.DRY_RUN: BatchState.DRY_RUN, Mode.APPROVE: BatchState.AWAITING_APPROVAL}
+_STATE_BY_OUTCOME = {Held: BatchState.HELD, Skipped: BatchState.SKIPPED, Failed: BatchState.RETRYING}
+
+
+async def answer(workspace: Workspace, chat_id: int) -> int | None:
+    """Returns the new batch's id, or None if the chat moved on while the model was thinking."""
+    with workspace.store.transaction() as db:
+        chat = db.get_one(Chat, chat_id)
+        revision, situation = chat.revision, workspace.situation(chat)
+    agent = Agent(situation.settings.models, partial(_store_call, workspace, chat_id))
+    try:
+        outcome = await decide(situation, agent)
+    except Exception as error:
+        log.exception("could not decide", step="decide", chat=chat_id)
+        outcome = Failed((phrase("decision.crashed", error=type(error).__name__),))
+    with workspace.store.transaction() as db:
+        chat = db.get_one(Chat, chat_id)
+        if chat.revision != revision or not chat.owed:
+            return None
+        return _store_outcome(db, workspace, chat, situation, outcome).id
+
+
+def _store_outcome(
+    db: Session, workspace: Workspace, chat: Chat, situation: Situation, outcome: Outcome
+) -> Batch:
+    now, mode = workspace.clock.now(), workspace.settings.mode
+    if earlier := chat.live_batch:
+        batches.cancel(earlier, phrase("batch.tried_again"))
+    state = _STATE_BY_OUTCOME.get(type(outcome)) or _STATE_BY_MODE.get(mode, BatchState.QUEUED)
+    batch = batches.add(db, chat, state, outcome.reasons, now)
+    ids = [None, *(message.id for message in situation.conversation.messages)]
+    batch.answers_after, batch.last_seen = ids[situation.answered_count], ids[-1]
+    if isinstance(outcome, Failed):
+        batches.back_off(chat, now)
+        return batch
+    chat.owed, chat.failures, chat.retry_at = False, 0, None
+    chat.waiting = (chat.waiting or outcome.reasons) if isinstance(outcome, Held) else ()
+    if isinstance(outcome, Cleared) and state is BatchState.QUEUED:
+        batches.enqueue(batch, outcome, limits.send_after(situation), now)
+    elif not isinstance(outcome, Skipped) and outcome.draft:
+        batches.set_parts(batch, outcome.draft)
+    return batch
+
+
+def _store_call(workspace: Workspace, chat_id: int, call: Call) -> None:
+    with workspace.store.transaction() as db:
+        db.add(
+            ModelCall(
+                chat_id=chat_id,
+                at=workspace.clock.now(),
+                task=call.task,
+                model=call.model,
+                prompt=call.prompt,
+                answer=call.completion.text,
+                error=call.error,
+                input_tokens=call.completion.input_tokens,
+                output_tokens=call.completion.output_tokens,
+            )
+        )

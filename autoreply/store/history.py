@@ -1,0 +1,100 @@
+"""Merges what a page shows into the stored history, and recognises our own messages in it."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from autoreply.contract import Conversation, Job, Kind, Message, Sender
+from autoreply.outcomes import PartKind
+from autoreply.store.tables import Chat, Part, PartState, StoredMessage
+
+
+@dataclass(frozen=True)
+class News:
+    moved_on: bool  # somebody wrote, a message was recalled, or the job changed
+    owner_wrote: bool
+
+
+def merge(chat: Chat, shown: Conversation) -> News:
+    chat.recruiter = shown.recruiter or chat.recruiter
+    chat.company = shown.company or chat.company
+    job_changed = _merge_job(chat, shown.job)
+    recalled = _merge_recalls(chat, shown)
+    added = _insert_new(chat, shown)
+    for message in added:
+        if message.sender is Sender.OWNER and _is_ours(chat, message):
+            message.sender = Sender.AUTOREPLY
+    writers = {message.sender for message in added} & {Sender.RECRUITER, Sender.OWNER}
+    return News(bool(writers) or job_changed or recalled, Sender.OWNER in writers)
+
+
+def add_own(chat: Chat, part: Part, message: Message) -> None:
+    part.message_id = message.id
+    if all(each.id != message.id for each in chat.messages):
+        own = dataclasses.replace(message, sender=Sender.AUTOREPLY)
+        chat.messages.append(StoredMessage(position=len(chat.messages), **dataclasses.asdict(own)))
+
+
+def has_news_since_baseline(chat: Chat) -> bool:
+    """What the owner had read before autoreply came is theirs to answer."""
+    ids = [message.id for message in chat.messages]
+    if chat.baseline in ids:
+        later = chat.messages[ids.index(chat.baseline) + 1 :]
+    else:
+        later = [each for each in chat.messages if not chat.baseline_at or each.at > chat.baseline_at]
+    return chat.baseline_at is None or any(message.sender is Sender.RECRUITER for message in later)
+
+
+def _merge_job(chat: Chat, job: Job | None) -> bool:
+    """A page does not always show the job, or all of it, so silence changes nothing."""
+    old = chat.job
+    if job is None:
+        return False
+    if old is None or old.title != job.title or (old.id and job.id and old.id != job.id):
+        chat.job = job
+        return old is not None
+    chat.job = dataclasses.replace(old, **{name: value for name, value in vars(job).items() if value})
+    return False
+
+
+def _merge_recalls(chat: Chat, shown: Conversation) -> bool:
+    ids = {message.id for message in shown.messages if message.kind is Kind.RECALLED}
+    recalled = [each for each in chat.messages if each.id in ids and each.kind is not Kind.RECALLED]
+    for message in recalled:
+        message.kind, message.text = Kind.RECALLED, ""
+    return bool(recalled)
+
+
+def _insert_new(chat: Chat, shown: Conversation) -> list[StoredMessage]:
+    """Each new message goes right before the next known one on the page, or else last."""
+    order = list(chat.messages)
+    known = {message.id: message for message in order}
+    added: list[StoredMessage] = []
+    at = len(order)
+    for message in reversed(shown.messages):
+        if message.id in known:
+            at = order.index(known[message.id])
+        else:
+            known[message.id] = StoredMessage(**dataclasses.asdict(message))
+            order.insert(at, known[message.id])
+            added.insert(0, known[message.id])
+    for position, stored in enumerate(order):
+        stored.position = position
+    chat.messages = order
+    return added
+
+
+def _is_ours(chat: Chat, message: StoredMessage) -> bool:
+    """Also settles the part, if it was unsure."""
+    positions = {each.id: each.position for each in chat.messages}
+    for part in chat.parts:
+        clicked = part.clicked_at is not None and part.state is not PartState.FAILED
+        if not clicked or message.position <= positions.get(part.batch.last_seen or "", -1):
+            continue
+        if part.kind is PartKind.RESUME:
+            matches = message.kind is Kind.RESUME  # a site may show one résumé as several messages
+        else:
+            matches = part.message_id is None and "".join(part.text.split()) == "".join(message.text.split())
+        if matches:
+            part.state, part.message_id = PartState.SENT, part.message_id or message.id
+            return True
+    return False

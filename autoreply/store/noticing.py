@@ -1,0 +1,61 @@
+"""Turns a scan of the chat list into work that survives the loss of the unread badge."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from autoreply.contract import ChatList, ChatRow
+from autoreply.store.tables import Account, Chat, StoredMessage
+
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def scanned_through(db: Session, platform: str) -> datetime | None:
+    return db.scalar(select(func.min(Account.newest_at)).where(Account.platform == platform))
+
+
+def knows_account(db: Session, platform: str, account: str) -> bool:
+    return db.get(Account, (platform, account)) is not None
+
+
+def notice(db: Session, platform: str, listing: ChatList) -> None:
+    """An account's first scan takes every row as a baseline, and notices only the unread ones."""
+    newest = max((row.last_at for row in listing.rows), default=LONG_AGO)
+    account = db.get(Account, (platform, listing.account))
+    first_scan = account is None
+    if account is None:
+        db.add(
+            account := Account(platform=platform, id=listing.account, baseline_at=newest, newest_at=newest)
+        )
+    account.newest_at = max(account.newest_at, newest)
+
+    rows = {row.id: row for row in listing.rows}
+    of_account = select(Chat).where(Chat.platform == platform, Chat.account == listing.account)
+    for chat in db.scalars(of_account.where(Chat.remote_id.in_(rows))).all():
+        _compare(db, chat, rows.pop(chat.remote_id))
+    for row in rows.values():
+        news = row.unread or (not first_scan and row.last_at >= account.baseline_at)
+        db.add(
+            Chat(
+                platform=platform,
+                account=listing.account,
+                remote_id=row.id,
+                recruiter=row.recruiter,
+                company=row.company,
+                last_at=row.last_at,
+                watermark=row.last_message_id,
+                noticed=news,
+                baseline=None if news else row.last_message_id,
+                baseline_at=None if news else row.last_at,
+            )
+        )
+
+
+def _compare(db: Session, chat: Chat, row: ChatRow) -> None:
+    if row.last_message_id not in ("", chat.watermark):
+        chat.watermark = row.last_message_id
+        if not db.get(StoredMessage, (chat.id, row.last_message_id)):
+            chat.noticed, chat.retry_at = True, None
+    chat.noticed = chat.noticed or row.unread
+    chat.last_at = max(chat.last_at, row.last_at)

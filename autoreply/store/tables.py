@@ -1,0 +1,210 @@
+"""The tables. A change here needs a revision in `migrations/`."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any, ClassVar
+
+import sqlalchemy as sql
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from autoreply.contract import Conversation, Health, Job, Kind, Message, Sender
+from autoreply.outcomes import Draft, PartKind
+from autoreply.phrases import Phrase
+from autoreply.store.columns import JobJson, Moment, Phrases, by_value
+
+
+class BatchState(StrEnum):
+    HELD = auto()
+    DRY_RUN = auto()
+    AWAITING_APPROVAL = auto()
+    RETRYING = auto()
+    QUEUED = auto()
+    SENT = auto()
+    SKIPPED = auto()
+    CANCELLED = auto()
+    DISMISSED = auto()
+
+
+IN_INBOX = (BatchState.HELD, BatchState.DRY_RUN, BatchState.AWAITING_APPROVAL, BatchState.RETRYING)
+LIVE = (*IN_INBOX, BatchState.QUEUED)
+
+
+class PartState(StrEnum):
+    QUEUED = auto()
+    SENDING = auto()
+    SENT = auto()
+    FAILED = auto()
+    UNSURE = auto()
+
+
+MAY_HAVE_GONE = (PartState.SENDING, PartState.SENT, PartState.UNSURE)
+
+
+class Table(DeclarativeBase):
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        datetime: Moment,
+        Job: JobJson,
+        tuple[Phrase, ...]: Phrases,
+        **{names: by_value(names) for names in (BatchState, Health, Kind, PartKind, PartState, Sender)},
+    }
+
+
+class Platform(Table):
+    __tablename__ = "platforms"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    health: Mapped[Health] = mapped_column(default=Health.OK)
+    reasons: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
+    paused: Mapped[bool] = mapped_column(default=False)
+    scanned_at: Mapped[datetime | None]
+
+
+class Account(Table):
+    __tablename__ = "accounts"
+
+    platform: Mapped[str] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # The time of the newest message at the first and at the last scan, by the site's clock.
+    baseline_at: Mapped[datetime]
+    newest_at: Mapped[datetime]
+
+
+class Chat(Table):
+    __tablename__ = "chats"
+    __table_args__ = (UniqueConstraint("platform", "account", "remote_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    platform: Mapped[str]
+    account: Mapped[str]
+    remote_id: Mapped[str]
+    recruiter: Mapped[str]
+    company: Mapped[str]
+    job: Mapped[Job | None]
+    last_at: Mapped[datetime] = mapped_column(index=True)
+
+    watermark: Mapped[str]  # the last message, as the list last showed it
+    baseline: Mapped[str | None]  # the last message from before our time, if the owner had read it
+    baseline_at: Mapped[datetime | None]
+    noticed: Mapped[bool] = mapped_column(default=False, index=True)  # must be read
+    owed: Mapped[bool] = mapped_column(default=False, index=True)  # must be decided
+    revision: Mapped[int] = mapped_column(default=0)  # rises with whatever makes a draft stale
+    settled_through: Mapped[str | None]  # the last message that was answered or dismissed
+    waiting: Mapped[tuple[Phrase, ...]] = mapped_column(default=())  # why it needs the owner
+    failures: Mapped[int] = mapped_column(default=0)
+    retry_at: Mapped[datetime | None]
+
+    messages: Mapped[list["StoredMessage"]] = relationship(
+        order_by="StoredMessage.position", cascade="all, delete-orphan"
+    )
+    batches: Mapped[list["Batch"]] = relationship(
+        back_populates="chat", order_by="Batch.id", cascade="all, delete-orphan"
+    )
+
+    @property
+    def conversation(self) -> Conversation:
+        messages = (Message(each.id, each.sender, each.kind, each.text, each.at) for each in self.messages)
+        return Conversation(self.remote_id, self.recruiter, self.company, self.job, tuple(messages))
+
+    @property
+    def live_batch(self) -> "Batch | None":
+        return next((batch for batch in reversed(self.batches) if batch.state in LIVE), None)
+
+    @property
+    def parts(self) -> list["Part"]:
+        return [part for batch in self.batches for part in batch.parts]
+
+
+class StoredMessage(Table):
+    __tablename__ = "messages"
+
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    position: Mapped[int]
+    sender: Mapped[Sender]
+    kind: Mapped[Kind]
+    text: Mapped[str]
+    at: Mapped[datetime]
+
+
+class Batch(Table):
+    """One decision about a chat. A skip or a failure is a batch with no parts."""
+
+    __tablename__ = "batches"
+    __table_args__ = (
+        Index(
+            "one_live_batch_per_chat",
+            "chat_id",
+            unique=True,
+            sqlite_where=sql.column("state").in_([str(state) for state in LIVE]),
+        ),
+        {"sqlite_autoincrement": True},  # the owner approves by id, so none is ever used again
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    state: Mapped[BatchState] = mapped_column(index=True)
+    verdict: Mapped[tuple[Phrase, ...]]  # why it was decided so
+    result: Mapped[tuple[Phrase, ...]] = mapped_column(default=())  # what became of it afterwards
+    revision: Mapped[int]
+    answers_after: Mapped[str | None]  # it answers the messages after this one,
+    last_seen: Mapped[str | None]  # up to this one
+    approved: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime] = mapped_column(index=True)
+    send_after: Mapped[datetime | None]
+    expires_at: Mapped[datetime | None]
+
+    chat: Mapped[Chat] = relationship(back_populates="batches")
+    parts: Mapped[list["Part"]] = relationship(
+        back_populates="batch", order_by="Part.position", cascade="all, delete-orphan", lazy="selectin"
+    )
+    calls: Mapped[list["ModelCall"]] = relationship(order_by="ModelCall.id", passive_deletes=True)
+
+    @property
+    def started(self) -> bool:
+        return any(part.state in MAY_HAVE_GONE for part in self.parts)
+
+    @property
+    def in_doubt(self) -> bool:
+        return any(part.state is PartState.UNSURE for part in self.parts)
+
+    @property
+    def unsent(self) -> list["Part"]:
+        return [part for part in self.parts if part.state is not PartState.SENT]
+
+    @property
+    def draft(self) -> Draft:
+        text = next((part.text for part in reversed(self.parts) if part.kind is PartKind.TEXT), "")
+        return Draft(text, any(part.kind is PartKind.RESUME for part in self.parts))
+
+
+class Part(Table):
+    __tablename__ = "parts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    batch_id: Mapped[int] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)
+    position: Mapped[int]
+    kind: Mapped[PartKind]
+    text: Mapped[str]
+    state: Mapped[PartState] = mapped_column(default=PartState.QUEUED, index=True)
+    attempts: Mapped[int] = mapped_column(default=0)  # that ended before the click
+    clicked_at: Mapped[datetime | None] = mapped_column(index=True)
+    message_id: Mapped[str | None]
+
+    batch: Mapped[Batch] = relationship(back_populates="parts")
+
+
+class ModelCall(Table):
+    __tablename__ = "model_calls"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat_id: Mapped[int | None] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    batch_id: Mapped[int | None] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)
+    at: Mapped[datetime] = mapped_column(index=True)
+    task: Mapped[str]
+    model: Mapped[str]
+    prompt: Mapped[list[dict[str, str]]] = mapped_column(JSON)
+    answer: Mapped[str]
+    error: Mapped[str]
+    input_tokens: Mapped[int]
+    output_tokens: Mapped[int]

@@ -1,0 +1,127 @@
+"""What the owner can look at, as plain data in their language. The commands print it, or dump it as JSON."""
+
+from collections import Counter
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from autoreply import outbox
+from autoreply.clock import CHINA, start_of_day
+from autoreply.contract import Sender
+from autoreply.daemon import health
+from autoreply.phrases import BadInput, Phrase, say_all
+from autoreply.store import queries
+from autoreply.store.tables import IN_INBOX, LIVE, Batch, BatchState, Chat, StoredMessage
+from autoreply.workspace import Workspace
+
+View = dict[str, Any]
+
+
+def status(workspace: Workspace) -> View:
+    settings, today = workspace.settings, start_of_day(workspace.clock.now())
+    platforms = {}
+    with workspace.store.transaction() as db:
+        live = db.scalars(select(Batch).where(Batch.state.in_(LIVE))).all()
+        counts = Counter((batch.chat.platform, batch.state in IN_INBOX) for batch in live)
+        for name in settings.platforms.enabled:
+            row = queries.platform_row(db, name)
+            waits = (
+                outbox.why_wait(db, workspace, each)
+                for each in live
+                if each.state is BatchState.QUEUED and each.chat.platform == name
+            )
+            platforms[name] = {
+                "state": health.state(row),
+                "detail": say_all([*row.reasons, *[why for why in waits if why][:1]], settings.language),
+                "scanned_at": row.scanned_at and row.scanned_at.astimezone(CHINA),
+                "sent_today": queries.sent_since(db, name, today),
+                "queued": counts[name, False],
+                "waiting": counts[name, True],
+            }
+    return {"mode": settings.mode, "platforms": platforms, "console_url": None}
+
+
+def inbox(workspace: Workspace) -> list[View]:
+    with workspace.store.transaction() as db:
+        waiting = db.scalars(select(Batch).where(Batch.state.in_(IN_INBOX)).order_by(Batch.id))
+        return [_item(db, workspace, batch) for batch in waiting.all()]
+
+
+def newest_item(workspace: Workspace, chat_id: int) -> View | None:
+    with workspace.store.transaction() as db:
+        decided = db.get_one(Chat, chat_id).batches
+        return _item(db, workspace, decided[-1]) if decided else None
+
+
+def explanation(workspace: Workspace, item: int) -> View:
+    """Why it said that: the prompts, the raw answers, the gate's verdict and the result."""
+    with workspace.store.transaction() as db:
+        if (batch := db.get(Batch, item)) is None:
+            raise BadInput("action.no_such_item", id=item)
+        calls = [
+            {"model": call.model, "prompt": call.prompt, "answer": call.answer, "error": call.error}
+            for call in batch.calls
+        ]
+        return _item(db, workspace, batch) | {"model_calls": calls}
+
+
+def history(workspace: Workspace) -> list[View]:
+    """Chats that have been opened, the most recent first."""
+    language = workspace.settings.language
+    opened = select(Chat).where(Chat.messages.any()).order_by(Chat.last_at.desc())
+    with workspace.store.transaction() as db:
+        return [
+            _heading(chat)
+            | {
+                "messages": [_message(message) for message in chat.messages],
+                "decisions": [
+                    {"id": each.id, "state": each.state, "reason": say_all(_reasons(each), language)}
+                    for each in chat.batches
+                ],
+            }
+            for chat in db.scalars(opened.options(selectinload(Chat.messages), selectinload(Chat.batches)))
+        ]
+
+
+def _item(db: Session, workspace: Workspace, batch: Batch) -> View:
+    chat, reasons = batch.chat, _reasons(batch)
+    if batch.state is BatchState.QUEUED and (why := outbox.why_wait(db, workspace, batch)):
+        reasons = (why, *reasons)
+    ids = [message.id for message in chat.messages]
+    start = ids.index(batch.answers_after) + 1 if batch.answers_after in ids else 0
+    end = ids.index(batch.last_seen) + 1 if batch.last_seen in ids and batch.state not in LIVE else None
+    said = [each for each in chat.messages[start:end] if each.sender is not Sender.AUTOREPLY]
+    return {
+        "id": batch.id,
+        **_heading(chat),
+        "state": batch.state,
+        "about_to_go": batch.state is BatchState.QUEUED and reasons == batch.verdict,
+        "said": [
+            _message(each) for each in [each for each in said if each.sender is Sender.RECRUITER] or said
+        ],
+        "reason": say_all(reasons, workspace.settings.language),
+        "draft": batch.draft.text,
+        "with_resume": batch.draft.with_resume,
+        "parts": [{"kind": part.kind, "state": part.state} for part in batch.parts],
+    }
+
+
+def _reasons(batch: Batch) -> tuple[Phrase, ...]:
+    return (*batch.result, *batch.verdict)
+
+
+def _heading(chat: Chat) -> View:
+    return {
+        "platform": chat.platform,
+        "account": chat.account,
+        "conversation_id": chat.remote_id,
+        "recruiter": chat.recruiter,
+        "company": chat.company,
+        "job": chat.job and vars(chat.job),
+    }
+
+
+def _message(message: StoredMessage) -> View:
+    fields = {name: getattr(message, name) for name in ("id", "sender", "kind", "text")}
+    return fields | {"at": message.at.astimezone(CHINA)}
