@@ -29,6 +29,7 @@ PICTURE_SHARE = 0.25  # of a page; a portrait covers far less
 _TEXT_SUFFIXES = {"", ".md", ".markdown", ".txt", ".text"}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # a .doc, and also the wrapper of an encrypted .docx
 _STAMP = re.compile(r"水印|仅供|机密|扫描全能王|watermark|confidential|scanned (with|by)", re.IGNORECASE)
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\xad\u200b\ud800-\udfff\ufeff]")
 
 # PDF fonts often map a character to a ligature or to the radical that looks the same. NFKC alone would
 # also change Chinese punctuation, and does not know the simplified radicals.
@@ -79,7 +80,7 @@ def _extract(path: Path) -> str:
 
 def _tidy(text: str) -> str:
     text = _LOOK_ALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_RADICALS))
-    return re.sub("[\0-\x08\x0e-\x1f\xad\u200b\ud800-\udfff\ufeff]", "", text).replace("\xa0", " ").strip()
+    return _INVISIBLE.sub("", text).replace("\xa0", " ").strip()
 
 
 def _letters(text: str) -> int:

@@ -108,6 +108,12 @@ def test_ligatures_and_radicals_become_the_characters_they_look_like(pdf):
     assert read_resume(pdf) == "大学，工程师，擅长用户增长（Office）"
 
 
+def test_invisible_characters_and_colour_codes_are_dropped(tmp_path):
+    (path := tmp_path / "cv.txt").write_text(f"\x1b[32m{LINE}\u200b\x1b[0m", "utf-8")
+
+    assert read_resume(path) == LINE
+
+
 def test_a_docx_is_read_in_order_with_tables_text_boxes_and_margins(tmp_path):
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "陈示例"
