@@ -1,0 +1,38 @@
+"""Install what is missing, a browser included, then run the tests. Arguments go to pytest."""
+
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+from environment import ROOT, hand_over, say, set_up, succeeds
+
+HAS_BROWSER = "import sys, autoreply.browser; sys.exit(not autoreply.browser.has_browser())"
+
+
+def get_browser(python: Path) -> None:
+    if succeeds(python, "-c", HAS_BROWSER):
+        return
+    say("The tests need a browser. Getting Chromium.")
+    if _root_on_debian():
+        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+        succeeds("apt-get", "update")
+        if succeeds("apt-get", "install", "--yes", "--no-install-recommends", "chromium"):
+            return
+    if not succeeds(python, "-m", "playwright", "install", "chromium"):
+        sys.exit("Could not get a browser. Install Chrome, Edge or Chromium, then run this again.")
+
+
+def _root_on_debian() -> bool:
+    """Not Ubuntu, whose package only points to a snap."""
+    if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
+        return False
+    return platform.freedesktop_os_release()["ID"] == "debian"
+
+
+if __name__ == "__main__":
+    python = set_up()
+    os.chdir(ROOT)
+    get_browser(python)
+    hand_over(python, "-m", "pytest", "-n", "2", *sys.argv[1:])
