@@ -75,6 +75,7 @@ class Window:
         self._visited = False  # a fresh tab is at about:blank too
         self._rendered = False
         self._loading = False
+        self._leaving = False
         self._own_reloads: deque[float] = deque(maxlen=_LOOP_LOADS)
         page.on("request", self._note_request)
         page.on("framenavigated", self._note_arrival)
@@ -194,11 +195,18 @@ class Window:
             return
         if not self._loading and self.at_chat and urlsplit(request.url).path == CHAT_PATH:
             self._own_reloads.append(time.monotonic())
-        self._document_mark = self.tab.mark
-        for forget in self.on_new_document:
-            forget()
+        self._leaving = True
+        self._start_afresh()
 
     def _note_arrival(self, frame: Frame) -> None:
         if frame == self.page.main_frame:
             self._visited |= frame.url.startswith("http")
             self._rendered = False
+            if self._leaving:  # the old document went on making requests, which will never be answered
+                self._leaving = False
+                self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._document_mark = self.tab.mark
+        for forget in self.on_new_document:
+            forget()
