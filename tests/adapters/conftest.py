@@ -7,7 +7,7 @@ from autoreply.demo.site import Opening
 from autoreply.registry import adapter_class
 
 PATIENCE_SECONDS = 20
-UNREADABLE = {"list_over_socket"}  # no chat's id can be seen, so the right answer to all is CannotTell
+TESTED_APART = {"list_over_socket", "list_error_37"}  # these change the right answer: see test_boss.py
 
 
 @pytest.fixture(params=["playwright", "patchright"], ids=["playwright-usual", "patchright-variants"])
@@ -19,7 +19,7 @@ def driver(request):
 def site(site, driver):
     """The second driver also gets the other reading of each disputed fact, to save browser starts."""
     if driver == "patchright":
-        site.variants = site.variant_names - UNREADABLE
+        site.variants = site.variant_names - TESTED_APART
     return site
 
 

@@ -23,7 +23,7 @@ from autoreply.contract import (
     Refused,
     Sender,
 )
-from autoreply.demo.site import PostKind
+from autoreply.demo.site import Fault, PostKind
 
 OWNER, RECRUITER = 600000001, 700000101
 
@@ -237,6 +237,17 @@ async def test_a_captcha_code_is_final(adapter, site, page, recruiter, read):
         await adapter.scan(None, reload=True)
 
     assert site.page_loads == loads
+
+
+async def test_a_rejected_token_is_not_asked_about_again(adapter, site):
+    site.variants = {"list_error_37"}
+    site.switch(Fault.LIST_FAILS)
+
+    for _ in range(2):
+        with pytest.raises(Challenge, match="37"):
+            await adapter.scan(None, reload=True)
+
+    assert site.page_loads == 1
 
 
 async def test_a_recruiters_words_are_not_a_challenge(recruiter, read):

@@ -40,11 +40,11 @@ async def test_a_refusal_at_load_is_named_and_the_owner_can_clear_it(
 
 
 @pytest.mark.parametrize("fault", REFUSALS)
-async def test_a_refusal_on_an_open_page_stops_every_call(adapter, site, page, recruiter, read, fault):
+async def test_a_refusal_on_an_open_page_stops_every_call(adapter, site, recruiter, read, first_error, fault):
     chat, other = recruiter(), recruiter("周先生")
     conversation = await read(chat)
-    async with page.expect_navigation():
-        site.switch(fault)
+    site.switch(fault)
+    await first_error(lambda: read(chat))
     loads = site.page_loads
 
     for call in (

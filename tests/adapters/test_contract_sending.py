@@ -51,13 +51,15 @@ async def test_a_text_goes_whole_as_one_message_after_one_commit(adapter, site, 
     second = await adapter.send_text(await read(chat), text, allow)
 
     assert received_at_commit == [[]]
-    assert deeds(site) == [(chat, Deed.TEXT, text)] * 2
+    arrived = site.sent_to(chat)[0]
+    assert arrived.replace("\n\n\n", "\n\n") == text  # Chromium reads a rich box's empty line as two
+    assert deeds(site) == [(chat, Deed.TEXT, arrived)] * 2
     assert isinstance(first, Sent)
     assert isinstance(second, Sent)
     for reload in (False, True):
         await adapter.scan(None, reload=reload)
         assert [(each.id, each.sender, each.text) for each in (await read(chat)).messages[-2:]] == [
-            (sent.message.id, Sender.OWNER, text) for sent in (first, second)
+            (sent.message.id, Sender.OWNER, arrived) for sent in (first, second)
         ]
 
 
