@@ -88,9 +88,10 @@ function onfocus() {
   if (opening) box.blur();
 }
 
-function oninput() {
+function oninput(event) {
   if (box.value === assigned) return;
-  const lines = variant("newline_sends") ? box.value.split("\n") : [box.value];
+  const inserted = event instanceof InputEvent; // typed or inserted, not set as a whole
+  const lines = variant("newline_sends") && inserted ? box.value.split("\n") : [box.value];
   lines.forEach((line, index) => {
     edit(variant("emoji_counts_once") ? [...line].slice(0, LIMIT).join("") : line.slice(0, LIMIT));
     if (index < lines.length - 1) sendText();
