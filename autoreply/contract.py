@@ -41,6 +41,11 @@ class Message:
     text: str
     at: datetime  # aware
 
+    @property
+    def is_owner_speaking(self) -> bool:
+        """A résumé's receipt is not: it can turn up long after the owner acted."""
+        return self.sender is Sender.OWNER and self.kind is not Kind.RESUME
+
 
 @dataclass(frozen=True)
 class Job:
@@ -132,7 +137,7 @@ class Obstacle(StrEnum):
     TEXT_ALTERED = "text_altered"  # the box did not take the text as given
     COVERED = "covered"  # something lies over the control
     RESUME_UNAVAILABLE = "resume_unavailable"  # the site has the control disabled
-    NO_ATTACHMENT = "no_attachment"  # no stored file, none of that name, or several and none named
+    NO_ATTACHMENT = "no_attachment"  # no stored file, none of that name, or none named and no default
     CALLED_OFF = "called_off"  # `commit` said no
 
 

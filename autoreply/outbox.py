@@ -12,6 +12,7 @@ from autoreply.contract import (
     Delivery,
     Obstacle,
     Obstructed,
+    PlatformError,
     Refused,
     Sent,
     Unsure,
@@ -70,10 +71,8 @@ async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation, 
             delivery = await adapter.send_resume(shown, workspace.settings.profile.attachment, commit)
     except BaseException as error:
         _record_interruption(workspace, part.id, error)
-        if not isinstance(error, Obstructed):
-            raise
-    else:
-        _record_delivery(workspace, part.id, delivery)
+        raise
+    _record_delivery(workspace, part.id, delivery)
 
 
 def _commit(workspace: Workspace, typed: Part) -> bool:
@@ -96,6 +95,9 @@ def _record_delivery(workspace: Workspace, part_id: int, delivery: Delivery) -> 
                 batches.move(part, [PartState.SENDING], PartState.SENT)
                 history.add_own(batch.chat, part, message)
                 batch.chat.settled_through = batch.last_seen
+                batch.chat.noticed = (
+                    True  # a message that crossed ours has no badge and is not the row's last
+                )
                 if not batch.unsent:
                     batches.close(batch, BatchState.SENT)
             case Refused(detail):
@@ -108,25 +110,26 @@ def _record_delivery(workspace: Workspace, part_id: int, delivery: Delivery) -> 
 def _record_interruption(workspace: Workspace, part_id: int, error: BaseException) -> None:
     log.warning("send interrupted", step="send", part=part_id, exc_info=error)
     with workspace.store.transaction() as db:
-        if (part := db.get(Part, part_id)) is None:
-            return  # the owner replaced the text meanwhile
-        if part.state is PartState.SENDING:
+        if (part := db.get(Part, part_id)) and part.state is PartState.SENDING:
             batches.doubt(part, str(error) or type(error).__name__)
             part.batch.chat.noticed = True
-        elif isinstance(error, Obstructed) and error.obstacle is not Obstacle.CALLED_OFF:
-            count_attempt(workspace, part, error)
 
 
-def count_attempt(workspace: Workspace, part: Part, error: Obstructed) -> None:
-    """Provably never clicked: try again later, and in the end tell the owner."""
-    batch = part.batch
-    if batch.state is not BatchState.QUEUED:
+def record_obstacle(workspace: Workspace, db: Session, chat: Chat, error: Obstructed | PlatformError) -> None:
+    """A visit failed before any click: try again later, and in the end tell the owner."""
+    obstacle = error.obstacle if isinstance(error, Obstructed) else None
+    if obstacle is Obstacle.CALLED_OFF:
         return
-    part.attempts += 1
-    obstacle = phrase(f"obstacle.{error.obstacle}", detail=error.detail)
-    if part.attempts >= ATTEMPTS or error.obstacle is Obstacle.NO_ATTACHMENT:
-        batches.move(part, [PartState.QUEUED], PartState.FAILED)
-        batches.hold(batch, phrase(f"batch.failed_{part.kind}", why=obstacle))
-    elif error.obstacle is not Obstacle.STALE:  # which the next reading will show, at once
-        batch.result = (phrase("batch.will_try_again", why=obstacle),)
-        batches.back_off(batch.chat, workspace.clock.now())
+    why = phrase(f"obstacle.{obstacle or 'page'}", detail=getattr(error, "detail", str(error)))
+    now, batch = workspace.clock.now(), chat.live_batch
+    if batch is None:
+        batches.add(db, chat, BatchState.RETRYING, (phrase("batch.cannot_open", why=why),), now)
+    elif batch.state is BatchState.QUEUED:
+        part = batch.unsent[0]
+        part.attempts += 1
+        batch.result = (phrase("batch.will_try_again", why=why),)
+        if part.attempts >= ATTEMPTS or obstacle is Obstacle.NO_ATTACHMENT:
+            batches.move(part, [PartState.QUEUED], PartState.FAILED)
+            batches.hold(batch, phrase(f"batch.failed_{part.kind}", why=why))
+    if obstacle is not Obstacle.STALE:  # which the next reading explains, at once
+        batches.back_off(chat, now)

@@ -7,13 +7,11 @@ from datetime import datetime, timedelta
 
 import structlog
 from playwright.async_api import Page
-from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply
 from autoreply.browser import Browser
-from autoreply.contract import ChatAdapter, Obstructed
+from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged
 from autoreply.daemon import health
-from autoreply.phrases import phrase
 from autoreply.registry import adapter_class
 from autoreply.store import batches, noticing, queries
 from autoreply.store.tables import BatchState, Chat
@@ -22,6 +20,7 @@ from autoreply.workspace import Workspace
 log = structlog.get_logger(__name__)
 
 LINGER_SECONDS = 1  # in an open chat, since a quick decision saves opening it again
+FAILURES_IN_A_ROW = 3
 
 
 class Watcher:
@@ -50,6 +49,7 @@ class Worker:
         self._watcher = watcher
         self._page: Page | None = None
         self._account = ""
+        self._failures_in_a_row = 0
         self._last_chat: int | None = None
         self._gap_ends = workspace.clock.now()
         self.adapter: ChatAdapter
@@ -76,7 +76,7 @@ class Worker:
             noticing.notice(db, self.platform, listing)
             health.record_success(db, self.platform)
             queries.platform_row(db, self.platform).scanned_at = self._workspace.clock.now()
-        self._account = listing.account
+        self._account, self._failures_in_a_row = listing.account, 0
 
     def errands(self) -> list[Errand]:
         """The chats to visit, soonest first. One that backs off after a failure is left out until then."""
@@ -91,41 +91,33 @@ class Worker:
             for batch in batches.in_states(db, self.platform, [BatchState.QUEUED]):
                 if batch.send_after and not outbox.why_wait(db, workspace, batch):
                     due[batch.chat] = min(batch.send_after, due.get(batch.chat, batch.send_after))
-        errands = [
-            Errand(at if chat.id == self._last_chat else max(at, self._gap_ends), chat.id)
-            for chat, at in due.items()
+        for chat in due:
+            due[chat] = max(due[chat], now if chat.id == self._last_chat else max(now, self._gap_ends))
+        # Stay in the open chat while it has work, and let a chat that keeps failing go last.
+        order = sorted(due, key=lambda chat: (due[chat], chat.id != self._last_chat, chat.failures))
+        return [
+            Errand(due[chat], chat.id)
+            for chat in order
             if chat.account == self._account
             and chat.id not in self.thinking
             and (chat.retry_at or now) <= now
         ]
-        return sorted(
-            errands, key=lambda each: (max(each.due, now), each.chat_id != self._last_chat, each.due)
-        )
 
     async def visit(self, chat_id: int) -> None:
-        """Read the chat, then send its next part or start deciding on it."""
+        """One chat's trouble stays its own, unless the next chats have it too."""
         workspace = self._workspace
-        self.step = "read"
-        with workspace.store.transaction() as db:
-            chat = db.get_one(Chat, chat_id)
-            known = {message.id for message in chat.messages}
         try:
-            shown = await self.adapter.read(chat.remote_id, known)
-        except Obstructed as error:
-            log.warning("chat did not open", step="read", platform=self.platform, chat=chat_id, exc_info=True)
+            await self._read_and_act(chat_id)
+            self._failures_in_a_row = 0
+        except (Obstructed, CannotTell, PageChanged) as error:
+            if self._page and self._page.is_closed():
+                raise
+            log.warning("visit failed", step=self.step, platform=self.platform, chat=chat_id, exc_info=True)
             with workspace.store.transaction() as db:
-                self._could_not_open(db, db.get_one(Chat, chat_id), error)
-        else:
-            with workspace.store.transaction() as db:
-                chat = db.get_one(Chat, chat_id)
-                batches.catch_up(chat, shown)
-                part = outbox.due_part(db, workspace, chat)
-            if part:
-                self.step = "send"
-                await outbox.send(workspace, self.adapter, shown, part)
-            elif chat.owed:
-                self.thinking[chat_id] = asyncio.create_task(self._think(chat_id))
-                await asyncio.wait([self.thinking[chat_id]], timeout=LINGER_SECONDS)
+                outbox.record_obstacle(workspace, db, db.get_one(Chat, chat_id), error)
+            self._failures_in_a_row += isinstance(error, CannotTell)
+            if isinstance(error, PageChanged) or self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                raise
         if chat_id not in self.thinking:
             self._watcher.changed(chat_id)
         self._last_chat = chat_id
@@ -140,12 +132,21 @@ class Worker:
         await reply.answer(self._workspace, chat_id)
         self._watcher.changed(chat_id)
 
-    def _could_not_open(self, db: Session, chat: Chat, error: Obstructed) -> None:
-        now, batch = self._workspace.clock.now(), chat.live_batch
-        if batch is None:
-            why = phrase("batch.cannot_open", why=phrase(f"obstacle.{error.obstacle}", detail=error.detail))
-            batches.add(db, chat, BatchState.RETRYING, (why,), now)
-        elif batch.state is BatchState.QUEUED:
-            outbox.count_attempt(self._workspace, batch.unsent[0], error)
-        if (chat.retry_at or now) <= now:
-            batches.back_off(chat, now)
+    async def _read_and_act(self, chat_id: int) -> None:
+        """Read the chat, then send its next part or start deciding on it."""
+        workspace = self._workspace
+        self.step = "read"
+        with workspace.store.transaction() as db:
+            chat = db.get_one(Chat, chat_id)
+            known = {message.id for message in chat.messages}
+        shown = await self.adapter.read(chat.remote_id, known)
+        with workspace.store.transaction() as db:
+            chat = db.get_one(Chat, chat_id)
+            batches.catch_up(chat, shown)
+            part = outbox.due_part(db, workspace, chat)
+        if part:
+            self.step = "send"
+            await outbox.send(workspace, self.adapter, shown, part)
+        elif chat.owed:
+            self.thinking[chat_id] = asyncio.create_task(self._think(chat_id))
+            await asyncio.wait([self.thinking[chat_id]], timeout=LINGER_SECONDS)

@@ -30,16 +30,19 @@ class Situation:
         ends = (
             count
             for count, message in enumerate(self.conversation.messages, 1)
-            if message.id == self.settled_through or message.sender is Sender.OWNER
+            if message.id == self.settled_through or message.is_owner_speaking
         )
         return max(ends, default=0)
 
     @cached_property
     def unanswered(self) -> tuple[Message, ...]:
-        later = self.conversation.messages[self.answered_count :]
-        return tuple(
-            each for each in later if each.sender is Sender.RECRUITER and each.kind is not Kind.RECALLED
-        )
+        waiting: list[Message] = []
+        for message in self.conversation.messages[self.answered_count :]:
+            if message.kind is Kind.RESUME:
+                waiting = [each for each in waiting if each.kind is not Kind.RESUME_REQUEST]
+            elif message.sender is Sender.RECRUITER and message.kind is not Kind.RECALLED:
+                waiting.append(message)
+        return tuple(waiting)
 
     @property
     def resume_requested_by_card(self) -> bool:

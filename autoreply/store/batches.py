@@ -83,6 +83,8 @@ def close(batch: Batch, state: BatchState) -> None:
     chat.settled_through = batch.last_seen or chat.settled_through
     chat.owed = chat.revision != batch.revision
     chat.waiting, chat.failures, chat.retry_at = (), 0, None
+    if batch.last_seen is None:  # the chat never opened, so all that the list has shown is settled
+        chat.noticed, chat.baseline, chat.baseline_at = False, chat.watermark, chat.last_at
 
 
 def back_off(chat: Chat, now: datetime) -> None:
@@ -119,6 +121,7 @@ def catch_up(chat: Chat, shown: Conversation) -> None:
 def _overtake(batch: Batch, news: history.News) -> None:
     if news.owner_wrote or not batch.started:
         cancel(batch, phrase("batch.stale"))
+        batch.chat.owed = history.has_news_since_baseline(batch.chat)
         return
     batch.chat.owed = False  # a half-sent batch is never decided again automatically
     if all(part.state is PartState.QUEUED for part in batch.unsent):

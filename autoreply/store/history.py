@@ -24,7 +24,8 @@ def merge(chat: Chat, shown: Conversation) -> News:
         if message.sender is Sender.OWNER and _is_ours(chat, message):
             message.sender = Sender.AUTOREPLY
     writers = {message.sender for message in added} & {Sender.RECRUITER, Sender.OWNER}
-    return News(bool(writers) or job_changed or recalled, Sender.OWNER in writers)
+    owner_wrote = any(message.value.is_owner_speaking for message in added)
+    return News(bool(writers) or job_changed or recalled, owner_wrote)
 
 
 def add_own(chat: Chat, part: Part, message: Message) -> None:

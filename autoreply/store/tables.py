@@ -103,8 +103,8 @@ class Chat(Table):
 
     @property
     def conversation(self) -> Conversation:
-        messages = (Message(each.id, each.sender, each.kind, each.text, each.at) for each in self.messages)
-        return Conversation(self.remote_id, self.recruiter, self.company, self.job, tuple(messages))
+        messages = tuple(each.value for each in self.messages)
+        return Conversation(self.remote_id, self.recruiter, self.company, self.job, messages)
 
     @property
     def live_batch(self) -> "Batch | None":
@@ -125,6 +125,10 @@ class StoredMessage(Table):
     kind: Mapped[Kind]
     text: Mapped[str]
     at: Mapped[datetime]
+
+    @property
+    def value(self) -> Message:
+        return Message(self.id, self.sender, self.kind, self.text, self.at)
 
 
 class Batch(Table):
