@@ -191,7 +191,7 @@ class ChatAdapter(Protocol):
         """Load the page on which the owner signs in, or which shows that they already have."""
 
     async def signed_in(self) -> bool:
-        """Look at the page as it is, without navigating. False while the owner is still signing in."""
+        """Look at the page as it is, not navigating. False on the login page; a captcha is a `Challenge`."""
 
     async def scan(self, since: datetime | None, *, reload: bool = False) -> ChatList:
         """List chats without opening any: all that are unread, and all with a message after `since`.

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from autoreply.browser import Browser
-from autoreply.contract import NeedsLogin
+from autoreply.contract import Challenge, ChatAdapter, NeedsLogin
 from autoreply.daemon import health
 from autoreply.phrases import Problem
 from autoreply.registry import adapter_class
@@ -37,10 +37,10 @@ async def _log_in(
         started = signed_out_at = clock.now()
         while (clock.now() - signed_out_at).total_seconds() < STEADY_SECONDS:
             await clock.sleep(LOOK_EVERY_SECONDS)
-            if not await adapter.signed_in():
+            if obstacle := await _obstacle(adapter, seconds):
                 signed_out_at = clock.now()
                 if (signed_out_at - started).total_seconds() > seconds:
-                    raise NeedsLogin(f"not signed in after {seconds:g} s")
+                    raise obstacle
     except Problem:
         raise
     except Exception as error:
@@ -49,3 +49,10 @@ async def _log_in(
     else:
         with workspace.store.transaction() as db:
             health.record_success(db, platform)
+
+
+async def _obstacle(adapter: ChatAdapter, seconds: float) -> NeedsLogin | Challenge | None:
+    try:
+        return None if await adapter.signed_in() else NeedsLogin(f"not signed in after {seconds:g} s")
+    except Challenge as challenge:  # the owner is here, and may yet solve it
+        return challenge

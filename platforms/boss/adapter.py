@@ -99,6 +99,7 @@ class BossAdapter:
     async def rest(self) -> None:
         """BOSS cannot close a chat, so scans watch the open one. Other news comes to the top of the list."""
         with self._reloading_after_failure():
+            await self._window.raise_if_stopped()
             await self._panel.view(scroll_to=0)
 
     @guarded(15)

@@ -139,7 +139,7 @@ class Window:
     async def signed_in(self) -> bool:
         try:
             await self.raise_if_stopped()
-        except (NeedsLogin, Challenge):
+        except NeedsLogin:
             return False
         if self.at_chat:  # which renders for anybody before it redirects
             answers = self.exchanges(wire.USER, wire.ROSTER, wire.FRIENDS)

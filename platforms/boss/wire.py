@@ -248,7 +248,8 @@ class WireMessage(Wire):
     def _meaning(self, author: Sender) -> tuple[Sender, Kind]:
         body, link = self.body, self.body.hyper_link
         if body.type == _LINK and (link.hyper_link_type == 1 or is_document(link.text)):
-            return Sender.OWNER, Kind.RESUME
+            # The owner's résumé carries the recruiter's uid; only the link's type tells their file from it.
+            return (Sender.OWNER, Kind.RESUME) if link.hyper_link_type in (0, 1) else (author, Kind.FILE)
         if body.type in _ADVERT_BODIES:
             return Sender.PLATFORM, Kind.ADVERT
         if body.type == _JOB_CARD:

@@ -107,13 +107,12 @@ class LiepinAdapter:
 
     @guarded(60)
     async def rest(self) -> None:
-        sight = await self._window.look()
-        if sight and sight.draft:
-            return  # closing might lose what the owner is writing, and `scan` watches an open chat too
+        await self.raise_if_stopped()
         try:
             await self._window.close()
-        except Obstructed:
-            await self._reload()
+        except Obstructed as error:
+            if error.obstacle is not Obstacle.BOX_OCCUPIED:  # then it stays open, and `scan` watches it
+                await self._reload()
 
     @guarded(20)
     async def has_news(self) -> bool:

@@ -1,9 +1,9 @@
 """Types one text into the open chat and sends it."""
 
+import asyncio
 import contextlib
+import time
 from datetime import UTC, datetime
-
-from playwright.async_api import Locator
 
 from autoreply.contract import (
     Commit,
@@ -47,7 +47,7 @@ class Composer:
         """None, with nothing sent or committed, if the window changed before the last check."""
         if not await self._portal.wait(self._box.count, MOUNT_SECONDS):
             raise PageChanged(self._portal.selectors.box)
-        await self._uncover(self._box)
+        await self._dialogs.close_known()
         if not (sight := await self._window.unchanged()):
             return None
         if sight.draft and sight.draft.strip() and sight.draft != text:
@@ -55,7 +55,7 @@ class Composer:
         typed = text
         try:
             typed = await self._type(text)
-            await self._uncover(self._box, self._window.find(self._portal.selectors.send).first)
+            await self._uncover()
             await self._focus()
             await self._portal.raise_if_stopped()
             if not (sight := await self._window.unchanged()):
@@ -92,13 +92,13 @@ class Composer:
                 await self._box.fill("", timeout=MOUNT_SECONDS * 1000)
                 await self._dialogs.close_promotion()
 
-    async def _uncover(self, *controls: Locator) -> None:
+    async def _uncover(self) -> None:
+        button = self._window.find(self._portal.selectors.send).first
+
         async def clear() -> bool:
             await self._dialogs.close_known()
-            for control in controls:
-                if await control.count() and not await self._portal.tab.reachable(control):
-                    return False
-            return True
+            controls = [self._box, button] if await button.count() else [self._box]
+            return all(await asyncio.gather(*map(self._portal.tab.reachable, controls)))
 
         if not await self._portal.wait(clear, SETTLE_SECONDS):
             raise Obstructed(Obstacle.COVERED)
@@ -112,17 +112,17 @@ class Composer:
             )
 
         await self._box.press("Enter", timeout=MOUNT_SECONDS * 1000)
+        deadline = time.monotonic() + CONFIRM_SECONDS
         delivery = _verdict(await self._portal.wait(answered, CONFIRM_SECONDS), chat_id, text)
-        if isinstance(delivery, Sent):
-            with contextlib.suppress(Exception):  # it has gone, whatever becomes of the page now
-                await self._window.add_own(delivery.message)
-        else:
+        if not isinstance(delivery, Sent):
             self._window.distrust()
+        elif not await self._window.shows_own(delivery.message, deadline - time.monotonic()):
+            return Unsure("accepted, but not shown in the chat")
         return delivery
 
 
 def _verdict(exchange: Exchange | None, chat_id: str, text: str) -> Delivery:
-    """Only the answer counts: the box empties and a bubble appears whether or not the text arrives."""
+    """The box empties and a bubble can appear whether or not the text arrives, so the answer comes first."""
     if exchange is None:
         return Unsure(f"no answer in {CONFIRM_SECONDS} s")
     answer = wire.Envelope.model_validate(exchange.body)

@@ -15,6 +15,10 @@ _PROMOTION = """
             if (node.textContent.includes("优先沟通")) return true;
     });
 """
+_ANY_DIALOG = """
+    const others = all(s.dialog).filter(node => !node.matches(s.window) && !node.querySelector(s.window));
+    return !!one(s.promotion_close) || others.some(shown);
+"""
 
 
 def labelled(*labels: str) -> re.Pattern[str]:
@@ -47,6 +51,8 @@ class Dialogs:
             await self._portal.wait(gone, CLOSE_SECONDS)
 
     async def close_known(self) -> None:
+        if not await self._portal.look(_ANY_DIALOG):
+            return
         await self.close_promotion()
         for dialog in (self.confirmation, self.chooser):
             if await dialog.count():

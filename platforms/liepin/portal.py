@@ -1,6 +1,7 @@
 """The page that hosts 猎聘's chat: loading it, looking at it, and noticing when the site turns us away."""
 
 import asyncio
+import json
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -58,6 +59,7 @@ class Portal:
         self.tab = Tab(page, lambda path: "com.liepin.im." in path)
         self.page = page
         self.selectors = selectors
+        self._prelude = f"const s = {json.dumps(asdict(selectors))};{_PRELUDE}"
         self.document = 0  # counts the documents shown; what was learnt from one is void in the next
         self._document_mark = 0
         self._document_url = ""
@@ -80,16 +82,17 @@ class Portal:
         """Requests that the present document made."""
         return self.tab.exchanges(name, max(after, self._document_mark))
 
-    async def look(self, script: str, argument: Any = None) -> Any:
+    async def look(self, script: str) -> Any:
         """Run a function body over the DOM, with the selectors as `s` and the helpers above."""
-        function = f"([s, argument]) => {{{_PRELUDE}{script}}}"
-        arguments = [asdict(self.selectors), argument]
+        function = (
+            f"() => JSON.stringify((() => {{{self._prelude}{script}}})() ?? null)"  # one string is fastest
+        )
         for _ in range(3):
             try:
-                return await self.page.evaluate(function, arguments)
+                return json.loads(await self.page.evaluate(function))
             except Exception:  # a navigation took the document away; each driver has its own class
                 await asyncio.sleep(0.05)
-        return await self.page.evaluate(function, arguments)
+        return json.loads(await self.page.evaluate(function))
 
     def find(self, css: str, within: Locator | None = None) -> Locator:
         return (within or self.page).locator(css).filter(visible=True)
@@ -111,7 +114,7 @@ class Portal:
     async def signed_in(self) -> bool:
         try:
             await self.raise_if_stopped()
-        except (NeedsLogin, Challenge):
+        except NeedsLogin:
             return False
         return bool((await self.look(_STATUS))["signed_in"])
 

@@ -82,8 +82,8 @@ class Roster:
         return sum(int(row.badge) for row in badges) == total
 
     def has_namesake(self, chat_id: str) -> bool:
-        name = self.listed[chat_id].recruiter
-        return sum(row.recruiter == name for row in self.listed.values()) > 1
+        names = {row.recruiter for row in self.listed.values() if row.id != chat_id}
+        return chat_id in self.listed and self.listed[chat_id].recruiter in names
 
     def chat_rows(self, flagged: set[str]) -> tuple[ChatRow, ...]:
         rows = [

@@ -76,6 +76,11 @@ class Transcript:
                 return any(squeezed(entry.message.text) in bubble.text for bubble in bubbles[-room:])
         return True
 
+    def contradicts(self, bubbles: Sequence[Bubble]) -> bool:
+        """Whether the window shows none of this history's texts."""
+        texts = [squeezed(entry.message.text) for entry in self.entries.values() if entry.plain]
+        return bool(texts) and not any(text in bubble.text for text in texts for bubble in bubbles)
+
 
 def has_moved_on(read: Conversation, now: Conversation) -> bool:
     """Whether either side has written or recalled anything since `read`."""

@@ -58,6 +58,7 @@ class Window:
         self._dialogs = dialogs
         self._transcript: Transcript | None = None
         self._anchor: JSHandle | None = None  # a message's node, which a switch of chats would replace
+        self._kept_draft: str | None = None  # what the box held when we opened it, so the site keeps it
 
     def find(self, css: str) -> Locator:
         return self._portal.find(css, self._portal.find(self._portal.selectors.window))
@@ -72,9 +73,7 @@ class Window:
         """The window, if it provably still shows the chat that was last read, and nothing new."""
         if not (transcript := self._transcript) or transcript.document != self._portal.document:
             return None
-        # A namesake's chat can look the same, and can come from the cache without a request.
-        twinned = self._drawer.roster.has_namesake(transcript.chat_id)
-        if twinned and self._anchor and not await self._anchor.evaluate("node => node?.isConnected ?? true"):
+        if self._anchor and not await self._anchor.evaluate("node => node?.isConnected ?? true"):
             return None
         sight = await self.look()
         return sight if sight and sight.pane == transcript.pane and not self._strayed(transcript) else None
@@ -90,27 +89,32 @@ class Window:
                 return None
             await self._go_back(transcript, known)
             # If two fetches agree, nothing was pushed: the page just draws this chat in a way of its own.
-            if await self._pin(transcript, trusting=transcript.messages == earlier):
+            if sight := await self._pin(transcript, trusting=transcript.messages == earlier):
+                self._kept_draft = sight.draft
                 return await self._conversation(transcript)
             earlier = transcript.messages
         raise Obstructed(Obstacle.STALE, "messages keep arriving")
 
-    async def add_own(self, message: Message) -> None:
-        """Take in a text that we sent, so that the next read needs no request."""
+    async def shows_own(self, message: Message, seconds: float) -> bool:
+        """Wait for a text that we sent to be drawn. If nothing else came, the next read needs no request."""
         if not (transcript := self._transcript) or not (before := transcript.pane):
-            return
+            return False
+
+        def own(pane: Pane) -> int:
+            return sum(bubble.own for bubble in pane.bubbles)
 
         async def drawn() -> Pane | None:
             sight = await self.look()
-            return sight.pane if sight and sight.pane != before else None
+            return sight.pane if sight and own(sight.pane) > own(before) else None
 
-        pane = await self._portal.wait(drawn, DRAW_SECONDS)
-        transcript.entries[message.id] = wire.Entry(message)
         transcript.pane = None
-        if pane and pane.bubbles and pane.bubbles[-1].own:
-            only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.notices)
-            if pane == only_ours and squeezed(message.text) in pane.bubbles[-1].text:
-                await self._keep(transcript, pane)
+        if not (pane := await self._portal.wait(drawn, seconds)):
+            return False
+        only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.notices)
+        if pane == only_ours and squeezed(message.text) in pane.bubbles[-1].text:
+            transcript.entries[message.id] = wire.Entry(message)
+            await self._keep(transcript, pane)
+        return True
 
     def distrust(self) -> None:
         """Make the next read fetch the history again."""
@@ -130,10 +134,13 @@ class Window:
 
     async def close(self) -> None:
         await self.report()
-        self._transcript = None
         await self._dialogs.close_known()
-        if not await self.look():
+        if not (sight := await self.look()):
+            self._transcript = None
             return
+        if (sight.draft or "").strip() and sight.draft != self._kept_draft:
+            raise Obstructed(Obstacle.BOX_OCCUPIED, "closing the window might lose what the owner is writing")
+        self._transcript = None
         selectors = self._portal.selectors
         control = self.find(selectors.window_close).first
         if not await control.count():
@@ -163,7 +170,7 @@ class Window:
         if not refetched and not await self.unchanged():
             return False
         await self._go_back(transcript, known)
-        return transcript.pane is not None or await self._pin(transcript)
+        return bool(transcript.pane or await self._pin(transcript))
 
     async def _open(self, chat_id: str) -> Transcript | None:
         await self.close()
@@ -207,34 +214,40 @@ class Window:
             if not await self._take_history(transcript, REQUEST_SECONDS):
                 transcript.at_start = True
 
-    async def _drawn(self, transcript: Transcript) -> Pane | None:
-        async def explained() -> Pane | None:
+    async def _drawn(self, transcript: Transcript) -> Sight | None:
+        async def explained() -> Sight | None:
             sight = await self.look()
-            return sight.pane if sight and transcript.explains(sight.pane.bubbles) else None
+            return sight if sight and transcript.explains(sight.pane.bubbles) else None
 
         return await self._portal.wait(explained, DRAW_SECONDS)
 
-    async def _pin(self, transcript: Transcript, *, trusting: bool = False) -> bool:
+    async def _pin(self, transcript: Transcript, *, trusting: bool = False) -> Sight | None:
         """Remember how the window looks with this history, so that any later change shows."""
-        if not (pane := await self._drawn(transcript)):
+        if not (sight := await self._drawn(transcript)):
             selectors = self._portal.selectors
             if not (sight := await self._portal.wait(self.look, MOUNT_SECONDS)):
                 raise PageChanged(selectors.window)
             if not trusting:
-                return False
-            if not (pane := sight.pane).bubbles:
+                return None
+            if not sight.pane.bubbles:
                 raise PageChanged(f"{selectors.message} {selectors.message_body}")
-        await self._keep(transcript, pane)
-        return True
+            row = self._drawer.roster.listed.get(transcript.chat_id)
+            misnamed = row and sight.pane.name and squeezed(row.recruiter) not in squeezed(sight.pane.name)
+            if misnamed or transcript.contradicts(sight.pane.bubbles):
+                raise Obstructed(Obstacle.UNPROVEN, "the window does not show the history that was fetched")
+        await self._keep(transcript, sight.pane)
+        return sight
 
     async def _keep(self, transcript: Transcript, pane: Pane) -> None:
-        if self._anchor:
-            await self._anchor.dispose()
-        selectors = self._portal.selectors
-        self._anchor = await self._portal.page.evaluate_handle(
-            "([window, message]) => document.querySelector(window)?.querySelector(message)",
-            [selectors.window, selectors.message],
-        )
+        anchor, self._anchor = self._anchor, None
+        if anchor:
+            await anchor.dispose()
+        # A namesake's chat can look the same, and can come from the cache without a request.
+        if self._drawer.roster.has_namesake(transcript.chat_id):
+            self._anchor = await self._portal.page.evaluate_handle(
+                "([window, message]) => document.querySelector(window)?.querySelector(message)",
+                [self._portal.selectors.window, self._portal.selectors.message],
+            )
         self._transcript, transcript.pane = transcript, pane
 
     async def _conversation(self, transcript: Transcript) -> Conversation:

@@ -301,5 +301,5 @@ def _sender(post: Post, kind: Kind) -> Sender:
         return Sender.OWNER
     if post.direction != "0":
         return Sender.RECRUITER
-    # The site's own cards carry our direction too. Taken for the owner's, one would pass for an answer.
-    return Sender.OWNER if post.payload.ext.ext_type in (_PLAIN, _OPENER, _REQUEST) else Sender.PLATFORM
+    # The site's own cards carry our direction too, so one that we do not know is put to the owner.
+    return Sender.OWNER if post.payload.ext.ext_type in (_PLAIN, _OPENER, _REQUEST) else Sender.RECRUITER

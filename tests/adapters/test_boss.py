@@ -74,6 +74,11 @@ def translate(item):
         (message({"type": 4, "action": {"aid": 40}}), Sender.OWNER, Kind.RESUME),
         (message({"type": 4, "action": {"aid": 32}}, OWNER), Sender.PLATFORM, Kind.NOTICE),
         (message({"type": 12, "hyperLink": {"text": "陈示例-简历.pdf"}}), Sender.OWNER, Kind.RESUME),
+        (
+            message({"type": 12, "hyperLink": {"text": "笔试.pdf", "hyperLinkType": 2}}),
+            Sender.RECRUITER,
+            Kind.FILE,
+        ),
         (message(dialog("我想要一份您的附件简历，您是否同意", 2)), Sender.RECRUITER, Kind.RESUME_REQUEST),
         (message(dialog("我想要一个您的电话号码，您是否同意", 11)), Sender.RECRUITER, Kind.CONTACT_REQUEST),
         (message(dialog("我想要您的简历和微信", 2)), Sender.RECRUITER, Kind.CONTACT_REQUEST),

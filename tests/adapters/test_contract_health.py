@@ -52,6 +52,7 @@ async def test_a_refusal_on_an_open_page_stops_every_call(adapter, site, recruit
         lambda: adapter.send_resume(conversation, None, lambda: True),
         lambda: read(other),
         lambda: adapter.scan(None),
+        adapter.rest,
     ):
         with pytest.raises(REFUSALS[fault]):
             await call()
@@ -91,7 +92,8 @@ async def test_signing_in_is_watched_without_navigating(adapter, site, page, eve
     async with page.expect_navigation():
         site.switch(Fault.CAPTCHA)
     loads = site.page_loads
-    assert not await adapter.signed_in()
+    with pytest.raises(Challenge):
+        await adapter.signed_in()
     assert site.page_loads == loads
 
 

@@ -58,7 +58,7 @@ def messages(*posts):
         (post(payload="{"), RECRUITER, Kind.UNKNOWN),
         (post("您向对方发起沟通", 200, "0"), PLATFORM, Kind.NOTICE),
         (post("[优先沟通]", 214, "0"), PLATFORM, Kind.ADVERT),
-        (post("[新卡片]", 999, "0"), PLATFORM, Kind.UNKNOWN),
+        (post("[新卡片]", 999, "0"), RECRUITER, Kind.UNKNOWN),
         (post("看看这个岗位？", 202), RECRUITER, Kind.TEXT),
         (post("[职位卡片]", 202), PLATFORM, Kind.JOB_CARD),
         (post("这是我的简历", 203), OWNER, Kind.RESUME),
@@ -155,6 +155,27 @@ async def test_the_owners_switch_to_a_cached_twin_redirects_nothing(adapter, sit
     await adapter.send_text(conversation, "在看的", lambda: True)
 
     assert (site.sent_to(meant), site.sent_to(other)) == (["在看的"], [])
+
+
+async def test_the_window_stays_open_while_the_owner_is_writing(adapter, page, recruiter, read):
+    first, second = recruiter(), recruiter("周先生")
+    await read(first)
+    box = page.locator(Selectors().box)
+    await box.fill("我还没写完")
+
+    await adapter.rest()
+    with pytest.raises(Obstructed, match="box_occupied"):
+        await read(second)
+
+    assert await box.input_value() == "我还没写完"
+
+
+async def test_a_draft_that_the_site_keeps_blocks_no_other_chat(site, recruiter, read):
+    first, second = recruiter(), recruiter("周先生")
+    first.draft = "我还没写完"
+    await read(first)
+
+    assert (await read(second)).id == site.chat_id(second)
 
 
 async def test_a_full_check_after_a_reported_refusal_starts_afresh(adapter, site, page, recruiter, read):

@@ -213,6 +213,12 @@ def test_login_reports_each_platform(owner, sites):
     assert "Before you start" in output
 
 
+def test_a_captcha_left_unsolved_at_login_is_final(owner, sites):
+    sites["liepin"].switch(Fault.CAPTCHA)
+    status = owner.command("login", "liepin", "--timeout", 1, "--json", status=3)
+    assert status["platforms"]["liepin"]["state"] == "challenge"
+
+
 def test_the_demo_needs_nothing_and_ends_by_itself(owner):
     owner.config.unlink()
     output = owner.command("demo")
