@@ -9,6 +9,8 @@ from autoreply.gate.situation import Situation
 from autoreply.outcomes import Held, Skipped
 from autoreply.phrases import Phrase, phrase
 
+SCAM = "screen.scam"
+URGENT = frozenset({"screen.interview", "screen.test", "screen.offer"})
 ANSWERABLE = {Kind.TEXT, Kind.STICKER, Kind.JOB_CARD, Kind.RESUME_REQUEST}
 
 
