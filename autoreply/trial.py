@@ -1,0 +1,68 @@
+"""Takes a case through the real screen, rules, model and gate, with no store and no browser."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import structlog
+
+from autoreply.agent.loop import Agent, Call
+from autoreply.cases import Case
+from autoreply.decide import decide
+from autoreply.gate.situation import Situation
+from autoreply.outcomes import Cleared, Failed, Held, Outcome, Skipped
+from autoreply.phrases import Language, phrase, say_all
+from autoreply.resume import read_resume
+from autoreply.settings import Mode, Settings
+
+log = structlog.get_logger(__name__)
+
+_OUTCOMES = {Cleared: "send", Skipped: "skip", Held: "needs_owner", Failed: "needs_owner"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: Case
+    outcome: Outcome
+    calls: tuple[Call, ...]
+    seconds: float
+
+    def view(self, language: Language) -> dict[str, Any]:
+        draft = self.outcome.draft if isinstance(self.outcome, Cleared | Held) else None
+        text, sent = draft.text if draft else "", isinstance(self.outcome, Cleared)
+        return {
+            "id": self.case.id,
+            "outcome": _OUTCOMES[type(self.outcome)],
+            "text": text if sent else "",
+            "reason": say_all(self.outcome.reasons, language),
+            "draft": "" if sent else text,
+            "with_resume": bool(draft and draft.with_resume),
+        }
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The owner's settings and résumé, in auto mode and never standing back."""
+
+    settings: Settings
+    resume: str
+
+    @staticmethod
+    def of(settings: Settings) -> "Bench":
+        reply = settings.reply.model_copy(update={"stand_back_minutes": 0})
+        resume = read_resume(settings.profile.resume) if settings.profile.resume else ""
+        return Bench(settings.model_copy(update={"mode": Mode.AUTO, "reply": reply}), resume)
+
+    def situation(self, case: Case, now: datetime) -> Situation:
+        return Situation(case.conversation(now), self.settings, self.resume, now)
+
+    async def run(self, case: Case, now: datetime) -> Trial:
+        calls: list[Call] = []
+        started = time.perf_counter()
+        try:
+            outcome = await decide(self.situation(case, now), Agent(self.settings.models, calls.append))
+        except Exception as error:
+            log.exception("could not decide", step="try", case=case.id)
+            outcome = Failed((phrase("trial.crashed", error=type(error).__name__),))
+        return Trial(case, outcome, tuple(calls), time.perf_counter() - started)
