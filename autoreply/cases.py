@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 from pydantic_core import ErrorDetails
 
 from autoreply.contract import Conversation, Job, Kind, Message, Sender
@@ -40,7 +40,7 @@ class CaseMessage(_Record):
 
 
 class Case(_Record):
-    id: str | int
+    id: StrictStr | StrictInt
     job: CaseJob | None = None
     messages: list[CaseMessage]
 

@@ -78,8 +78,9 @@ async def evaluate(
 @contextmanager
 def _served(bench: Bench, model: ScriptedModel) -> Iterator[Bench]:
     with model.served():
-        settings = bench.settings.model_copy(update={"models": [ModelSettings(**model.settings)]})
-        yield dataclasses.replace(bench, settings=settings)
+        reply = bench.settings.reply.model_copy(update={"second_opinion": False})  # a case scripts none
+        changes = {"models": [ModelSettings(**model.settings)], "reply": reply}
+        yield dataclasses.replace(bench, settings=bench.settings.model_copy(update=changes))
 
 
 def summarise(runs: Sequence[Run], *, scripted: bool = False) -> dict[str, Any]:

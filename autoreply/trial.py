@@ -43,16 +43,15 @@ class Trial:
 
 @dataclass(frozen=True)
 class Bench:
-    """The owner's settings and résumé, in auto mode and never standing back."""
+    """The owner's settings and résumé, as auto mode would see them."""
 
     settings: Settings
     resume: str
 
     @staticmethod
     def of(settings: Settings) -> "Bench":
-        reply = settings.reply.model_copy(update={"stand_back_minutes": 0})
         resume = read_resume(settings.profile.resume) if settings.profile.resume else ""
-        return Bench(settings.model_copy(update={"mode": Mode.AUTO, "reply": reply}), resume)
+        return Bench(settings.model_copy(update={"mode": Mode.AUTO}), resume)
 
     def situation(self, case: Case, now: datetime) -> Situation:
         return Situation(case.conversation(now), self.settings, self.resume, now)

@@ -1,0 +1,145 @@
+"""Time in the screen and the gate: for a usual reply, and for awkward texts up to the size limits.
+
+docs/evaluating.md has the method.
+"""
+
+import os
+import platform
+import re
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from autoreply.cases import Case, ScriptedCase, one_message, read_cases
+from autoreply.clock import Clock
+from autoreply.config import load_settings
+from autoreply.gate import words
+from autoreply.gate.outbound import vet
+from autoreply.gate.screen import screen
+from autoreply.outcomes import Draft
+from autoreply.registry import adapter_class, platform_names
+from autoreply.trial import Bench
+
+CASES = Path(__file__).parents[1] / "cases"
+BUDGET_MS = 10
+INBOUND_LIMIT = 4000
+OUTBOUND_LIMIT = max(adapter_class(name).max_text_length for name in platform_names())
+MAX_GROWTH = 8  # for four times the text: linear is 4, quadratic 16
+REPEATS = 5
+QUESTION, REPLY = "您好，方便介绍一下自己吗？", "您好，我有3年经验，熟悉Excel，可以聊聊。"
+AWKWARD = {
+    "prose": "我们团队主要负责日常业务，希望您有3年以上经验，能独立完成工作。",
+    "digits": "1",
+    "spaced digits": "1 ",
+    "numerals": "一",
+    "large numerals": "三万五千",
+    "quantities": "3年25K",
+    "spaces": " ",
+    "spaced words": "我 ",
+    "line breaks": "我\n",
+    "dots": ".",
+    "dotted": "a.1.",
+    "letters": "a",
+    "addresses": "a@",
+    "commas": "不，",
+}
+
+Timer = Callable[[str], float]
+
+
+def judge(bench: Bench, case: Case, draft: Draft) -> float:
+    """Milliseconds for the screen and the whole gate, even where the screen would have been enough."""
+    situation = bench.situation(case, Clock().now())
+    started = time.perf_counter()
+    screen(situation)
+    verdict = vet(draft, situation)
+    elapsed = time.perf_counter() - started
+    if any(reason.code == "gate.crashed" for reason in verdict.reasons):
+        sys.exit(f"A check crashed on {draft.text[:40]!r}")
+    return elapsed * 1000
+
+
+def cold(bench: Bench, case: Case, draft: Draft) -> float:
+    """As for a new message in a running process: word lists and profile are ready, the texts are unseen."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("autoreply.gate"):
+            for cached in vars(module).values():
+                if hasattr(cached, "cache_info") and cached.cache_info().maxsize:  # the rest hold fixed data
+                    cached.cache_clear()
+    judge(bench, one_message(QUESTION), Draft(REPLY))
+    return judge(bench, case, draft)
+
+
+def usual_replies(folder: Path) -> bool:
+    bench = Bench.of(load_settings(folder / "profile.toml"))
+    chats = [
+        (case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume"))
+        for case in read_cases(folder / "gate.jsonl", ScriptedCase)
+        if case.model.get("text")
+    ]
+    for chat in chats:  # compiles the patterns
+        judge(bench, *chat)
+    samples = [cold(bench, *chat) for chat in chats]
+    median, p95 = statistics.median(samples), statistics.quantiles(samples, n=20, method="inclusive")[-1]
+    verdict = f"{'within' if p95 <= BUDGET_MS else 'OVER'} the budget of {BUDGET_MS} ms"
+    print(f"{folder.name:12} median {median:.2f} ms  p95 {p95:.2f} ms  {len(samples)} samples  {verdict}")
+    return p95 <= BUDGET_MS
+
+
+def word_lists() -> Iterator[tuple[str, list[str]]]:
+    """Each list's name, and the plain words in its patterns."""
+    for topic in sorted(file.name for file in files(words).iterdir() if file.name.endswith(".toml")):
+        for key, entries in words.table(topic.removesuffix(".toml")).items():
+            source = re.sub(r"<\w+>|\\\w", " ", " ".join(map(str, entries)))
+            if found := re.findall(r"[^\W\d_]{2,}", source):
+                yield f"{topic.removesuffix('toml')}{key}", [f"{w} " if w.isascii() else w for w in found]
+
+
+def repeated(unit: str, size: int) -> str:
+    return (unit * (size // len(unit) + 1))[: size - 1] + "的"  # a late mismatch provokes backtracking
+
+
+def slowest(units: dict[str, str], timer: Timer, size: int) -> dict[str, str]:
+    name = max(units, key=lambda name: timer(repeated(units[name], size)))
+    return {name: units[name]}
+
+
+def growth(title: str, timer: Timer, limit: int) -> bool:
+    sizes = [limit // 8, limit // 4, limit // 2, limit]
+    lists = dict(word_lists())
+    keywords = {f"repeated {found[0]}": found[0] for found in lists.values()}
+    vocabularies = {f"all of {name}": "".join(found) for name, found in lists.items()}
+    units = AWKWARD | slowest(keywords, timer, limit) | slowest(vocabularies, timer, limit)
+    print(f"\n{title}, in ms\n{''.join(f'{size:9}' for size in sizes)}   growth")
+    passed = True
+    for name, unit in units.items():
+        times = [min(timer(repeated(unit, size)) for _ in range(REPEATS)) for size in sizes]
+        linear = (factor := times[-1] / times[-3]) <= MAX_GROWTH
+        print(
+            f"{''.join(f'{ms:9.2f}' for ms in times)}{factor:9.1f}  {name}{'' if linear else '  NOT LINEAR'}"
+        )
+        passed &= linear
+    return passed
+
+
+def main() -> bool:
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    timed = partial(cold, Bench.of(load_settings(CASES / "backend" / "profile.toml")))
+    passed = [usual_replies(file.parent) for file in sorted(CASES.glob("*/gate.jsonl"))]
+    passed += [
+        growth(
+            "A recruiter's characters", lambda text: timed(one_message(text), Draft(REPLY)), INBOUND_LIMIT
+        ),
+        growth(
+            "A reply's characters", lambda text: timed(one_message(QUESTION), Draft(text)), OUTBOUND_LIMIT
+        ),
+    ]
+    return all(passed)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)
