@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from autoreply.contract import Conversation, Kind, Message, Sender
+from autoreply.gate.silence import is_rejection
 from autoreply.phrases import Phrase
 from autoreply.settings import Settings
 
@@ -37,7 +38,8 @@ class Situation:
         return max(ends, default=0)
 
     @cached_property
-    def unanswered(self) -> tuple[Message, ...]:
+    def unsettled(self) -> tuple[Message, ...]:
+        """The recruiter's messages that neither we nor the owner have dealt with."""
         waiting: list[Message] = []
         for message in self.conversation.messages[self.answered_count :]:
             if message.kind is Kind.RESUME:
@@ -45,6 +47,24 @@ class Situation:
             elif message.sender is Sender.RECRUITER and message.kind is not Kind.RECALLED:
                 waiting.append(message)
         return tuple(waiting)
+
+    @cached_property
+    def unanswered(self) -> tuple[Message, ...]:
+        """The unsettled messages from the last rejection on: it makes those before it moot."""
+        rejections = (place for place, message in enumerate(self.unsettled) if is_rejection(message))
+        return self.unsettled[max(rejections, default=0) :]
+
+    @property
+    def since_handed_back(self) -> tuple[Message, ...]:
+        messages = self.conversation.messages
+        ends = (count for count, each in enumerate(messages, 1) if each.id == self.handed_back_through)
+        return messages[max(ends, default=0) :]
+
+    @property
+    def our_last_text(self) -> str | None:
+        """What the owner or autoreply said last, if either has spoken."""
+        ours = (Sender.OWNER, Sender.AUTOREPLY)
+        return next((each.text for each in reversed(self.conversation.messages) if each.sender in ours), None)
 
     @property
     def resume_requested_by_card(self) -> bool:

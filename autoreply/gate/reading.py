@@ -1,0 +1,35 @@
+"""Looks for a word list in a text, leaving out the passages that another list explains."""
+
+import re
+from dataclasses import dataclass, replace
+
+from autoreply.gate import words
+from autoreply.gate.text import Text
+
+MAX_CHARS = 4000  # of unanswered text; more than this goes to the owner unread
+_SENTENCE = re.compile(r"[^。!?\n]+[。!?]?")
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: Text
+
+    @staticmethod
+    def of(written: str) -> "Reading":
+        return Reading(Text.of(written.strip()).squeezed())
+
+    def without(self, name: str) -> "Reading":
+        """Line breaks take the place of what the list matches, so no other match can reach across."""
+        plain = words.pattern(name).sub(lambda found: "\n" * len(found[0]), self.text.plain)
+        return Reading(replace(self.text, plain=plain))
+
+    def find(self, name: str) -> str | None:
+        found = words.pattern(name).search(self.text.plain)
+        return self.text.quote(*found.span()) if found else None
+
+    def sentences(self) -> list["Reading"]:
+        spans = (slice(*found.span()) for found in _SENTENCE.finditer(self.text.plain))
+        return [
+            Reading(replace(self.text, plain=self.text.plain[at], origins=self.text.origins[at]))
+            for at in spans
+        ]
