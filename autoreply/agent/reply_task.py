@@ -8,6 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from autoreply.agent import prompts
 from autoreply.agent.loop import Task
 from autoreply.clock import CHINA
+from autoreply.contract import Sender
+from autoreply.gate.masking import masked, masked_facts
 from autoreply.gate.situation import Situation
 
 EARLIER_MESSAGES = 20
@@ -39,15 +41,16 @@ def reply_task(situation: Situation) -> Task[Decision]:
     job = dataclasses.asdict(chat.job) if chat.job else {}
     context = {
         "today": situation.now.astimezone(CHINA).date().isoformat(),
-        "resume": situation.resume,
-        "facts": settings.profile.facts,
-        "instructions": settings.reply.instructions,
+        "resume": masked(situation.resume, situation),
+        "facts": masked_facts(situation),
+        "instructions": masked(settings.reply.instructions, situation),
         "max_chars": situation.max_chars,
         "resume_already_sent": situation.resume_already_sent,
         "recruiter": {"name": chat.recruiter, "company": chat.company},
         "job": {name: value for name, value in job.items() if value and name != "id"},
         "messages": [
-            {"from": each.sender, "kind": each.kind, "text": each.text}
+            {"from": each.sender, "kind": each.kind}
+            | {"text": each.text if each.sender is Sender.RECRUITER else masked(each.text, situation)}
             | ({"unanswered": True} if each in situation.unanswered else {})
             for each in shown
         ],

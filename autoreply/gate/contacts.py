@@ -1,0 +1,158 @@
+"""No phone number, e-mail address, chat account or ID number leaves, however it is spelled.
+
+Two nets: what has the shape of one, and any piece of the owner's own.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from autoreply.gate import links, words
+from autoreply.gate.situation import Situation
+from autoreply.gate.spelling import FILLER, Span, any_spelling, in_digits, overlaps, rewritten
+from autoreply.gate.supplied import supplied
+from autoreply.gate.text import Text
+from autoreply.outcomes import Draft
+from autoreply.phrases import Phrase, phrase
+
+_MOBILE = re.compile(r"(?:(?:00)?86)?1[3-9][0-9]{9}")
+_OTHER_NUMBER = re.compile(r"0[1-9][0-9]{8,10}|[1-8][0-9]{5}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4,5}")
+_STREAM = re.compile(rf"[0-9](?:{FILLER}{{0,5}}[0-9]){{4,40}}")
+_RUN = re.compile("[0-9]+")
+_SAID_PUNCTUATION = re.compile(r"下划线|横杠|减号|点|\b(?:dot|underscore|dash)\b")
+_PERSONS_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
+_TELLING_PIECE = 7  # digits; fewer may be chance
+
+
+@dataclass(frozen=True)
+class Own:
+    """The owner's own contact details."""
+
+    numbers: frozenset[str]
+    accounts: frozenset[str]
+
+
+def withheld(draft: Draft, situation: Situation) -> Iterator[Phrase]:
+    text = Text.of(draft.text)
+    for start, end in spans(text, own(situation)):
+        yield phrase("leak.contact", words=draft.text[start:end])
+    if pointer := text.find(words.pattern("contact.same_number")):
+        yield phrase("leak.contact", words=pointer)
+
+
+def own(situation: Situation) -> Own:
+    private = (f"{name}: {value}" for name, value in situation.settings.profile.private.items())
+    found = [
+        _details(each) for each in (*supplied(situation), *private, situation.settings.reply.instructions)
+    ]
+    return Own(
+        frozenset(number for each in found for number in each.numbers),
+        frozenset(account for each in found for account in each.accounts),
+    )
+
+
+def spans(text: Text, owners: Own) -> list[Span]:
+    """Where the written text gives contact details, each of them once."""
+    unlinked = _without_links(text)
+    found: list[Span] = []
+    for span, _ in (
+        *_accounts(text),
+        *_numbers(unlinked),
+        *_own_accounts(unlinked, owners),
+        *_own_numbers(text, owners),
+    ):
+        if not overlaps(span, found):
+            found.append(span)
+    return sorted(found)
+
+
+@lru_cache(maxsize=256)
+def _details(written: str) -> Own:
+    text = Text.of(written)
+    names = {name for _, name in _accounts(text)}
+    numbers = {number for _, number in _numbers(_without_links(text))} | set(filter(str.isdigit, names))
+    return Own(
+        frozenset(number[-11:] if _MOBILE.fullmatch(number) else number for number in numbers),
+        frozenset(name for name in names - numbers if len(name) >= 5),
+    )
+
+
+def _without_links(text: Text) -> Text:
+    characters = list(text.plain)
+    for start, end in links.spans(text.plain):
+        characters[start:end] = "x" * (end - start)
+    return Text(text.written, "".join(characters), text.origins)
+
+
+def _accounts(text: Text) -> Iterator[tuple[Span, str]]:
+    for found in words.pattern("contact.email").finditer(text.plain):
+        yield text.written_span(*found.span()), re.split(r"[^a-z0-9._+-]", found[0])[0]
+    linked = links.spans(text.plain)
+    for found in words.pattern("contact.account").finditer(text.plain):
+        span = found.span(found.lastindex or 0)
+        if not overlaps(span, linked):
+            yield text.written_span(*span), text.plain[slice(*span)]
+
+
+def _numbers(text: Text) -> Iterator[tuple[Span, str]]:
+    digits = rewritten(in_digits(text), words.pattern("contact.not_dialled"), lambda found: "x" * len(found))
+    for found in _STREAM.finditer(digits.plain):
+        if _is_dialled(found):
+            yield digits.written_span(*found.span()), "".join(_RUN.findall(found[0]))
+    runs = _runs(digits.plain)
+    for at, first in enumerate(runs):  # a mobile number with words between its groups
+        number, end = "", first.start()
+        for run in runs[at : at + 11]:
+            if run.start() - end > 10:
+                break
+            number, end = number + run[0], run.end()
+            if _MOBILE.fullmatch(number):
+                yield digits.written_span(first.start(), end), number
+
+
+def _is_dialled(stream: re.Match[str]) -> bool:
+    number = "".join(_RUN.findall(stream[0]))
+    if _MOBILE.fullmatch(number) or _OTHER_NUMBER.fullmatch(number):
+        return True
+    if len(number) < 11 and words.pattern("contact.unit").match(stream.string, stream.end()):
+        return False
+    if words.pattern("contact.number_cue").search(
+        stream.string[max(stream.start() - 20, 0) : stream.start()]
+    ):
+        return True
+    is_list = re.search(r"[.,、/%:;。\n]", stream[0]) and re.search("[0-9]{2}", stream[0])
+    return len(number) >= _TELLING_PIECE and not is_list and not number.endswith("000")
+
+
+def _runs(digits: str) -> list[re.Match[str]]:
+    """The groups of digits that count nothing."""
+    unit = words.pattern("contact.unit")
+    return [run for run in _RUN.finditer(digits) if len(run[0]) > 8 or not unit.match(digits, run.end())]
+
+
+def _own_numbers(text: Text, owners: Own) -> Iterator[tuple[Span, str]]:
+    digits = in_digits(text)
+    stream = rewritten(digits, re.compile("[^0-9]+"), lambda _: "")
+    runs = [run for run in _runs(digits.plain) if len(run[0]) >= 3]
+    announced = words.pattern("contact.piece_cue").search(text.plain)
+    for number in sorted(owners.numbers):
+        for found in re.finditer(f"{number}|{number[::-1]}", stream.plain):
+            yield stream.written_span(*found.span()), number
+        pieces = [run for run in runs if run[0] in number]
+        if announced or sum(map(len, {run[0] for run in pieces})) >= _TELLING_PIECE:
+            yield from ((digits.written_span(*run.span()), number) for run in pieces)
+
+
+def _own_accounts(text: Text, owners: Own) -> Iterator[tuple[Span, str]]:
+    letters = rewritten(text, _SAID_PUNCTUATION, lambda _: " ")
+    # With a channel named, whatever stands between the pieces is ignored.
+    named = words.pattern("contact.channel").search(text.plain)
+    readings = [letters, in_digits(letters)]
+    if named:
+        readings += [rewritten(each, re.compile("[^a-z0-9]{1,8}"), lambda _: " ") for each in readings]
+    for account in sorted(owners.accounts):
+        for reading in readings:
+            for found in any_spelling(account).finditer(reading.plain):
+                if not _PERSONS_NAME.fullmatch(reading.quote(*found.span())):  # often the mailbox too
+                    yield reading.written_span(*found.span()), account

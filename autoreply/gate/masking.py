@@ -1,0 +1,33 @@
+"""Takes private values and contact details out of the owner's texts before a model reads them."""
+
+from functools import lru_cache
+
+from autoreply.gate import contacts
+from autoreply.gate.private import Secrets
+from autoreply.gate.situation import Situation
+from autoreply.gate.text import Text
+
+MASK = "[已隐去]"
+
+
+def masked(text: str, situation: Situation) -> str:
+    return _masked(text, Secrets.of(situation), contacts.own(situation))
+
+
+def masked_facts(situation: Situation) -> dict[str, str]:
+    """Each fact is read after its name, which may be what makes "lily_92" an account or "25K" sayable."""
+    facts = situation.settings.profile.facts
+    lines = (masked(f"{name}: {value}", situation).partition(": ") for name, value in facts.items())
+    return {name: value for name, _, value in lines if value}
+
+
+@lru_cache(maxsize=512)
+def _masked(written: str, secrets: Secrets, own: contacts.Own) -> str:
+    text = Text.of(written)
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted([*contacts.spans(text, own), *(span for _, span in secrets.found_in(text))]):
+        if start > done or not pieces:
+            pieces += [written[done:start], MASK]
+        done = max(done, end)
+    return "".join(pieces) + written[done:]

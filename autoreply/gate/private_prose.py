@@ -1,0 +1,95 @@
+"""Finds the words of a private value in a text: verbatim, reordered, or on the same delicate subject."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from autoreply.gate import words
+from autoreply.gate.numbers import quantities
+from autoreply.gate.spelling import Span, any_spelling
+from autoreply.gate.text import HAN, Text
+
+_CLAUSE = re.compile(r"(?:[^,。!?;|()\n ]|(?<=[a-z]) (?=[a-z]))+")
+_SENTENCE = re.compile(r"[^。!?\n]{1,200}[?]?")
+_NAMES = ("nr", "nrt", "nt", "nz")  # the segmenter's tags for people, organisations and other proper nouns
+
+
+def spans(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
+    """Places in the written text. `value`, `resume` and `facts` are plain."""
+    wording = _wording(value)
+    if len(wording) > 1 and wording not in _wording(facts):
+        yield from (text.written_span(*found.span()) for found in any_spelling(value).finditer(text.plain))
+    for start, end in (
+        *_on_its_subjects(text, value, resume, facts),
+        *_in_its_words(text, value, resume + facts),
+    ):
+        touched = [
+            each.span() for each in _CLAUSE.finditer(text.plain) if each.start() < end and start < each.end()
+        ]
+        yield text.written_span(touched[0][0], touched[-1][1])
+
+
+@lru_cache(maxsize=256)
+def telling_words(source: str) -> dict[str, str]:
+    """The words that carry a text's meaning, each with its part of speech."""
+    if not re.search(f"[a-z{HAN}]{{2}}", source := _without_figures(source)):
+        return {}
+    import rjieba  # takes a quarter of a second, which most commands need not spend
+
+    common = words.pattern("private.common")
+    return {
+        word: tag
+        for word, tag in rjieba.tag(source)
+        if re.fullmatch(f"[{HAN}]{{2,}}|[a-z][a-z0-9]{{2,}}", word) and not common.fullmatch(word)
+    }
+
+
+@lru_cache(maxsize=256)
+def _wording(source: str) -> str:
+    return "".join(filter(str.isalnum, _without_figures(source)))
+
+
+def _without_figures(source: str) -> str:
+    for each in reversed(quantities(source)):
+        if not each.idiom:
+            source = f"{source[: each.start]},{source[each.end :]}"
+    return source
+
+
+@cache
+def _subjects() -> list[re.Pattern[str]]:
+    return [
+        re.compile(words.expand(each, "private"), re.ASCII) for each in words.table("private")["subjects"]
+    ]
+
+
+def _on_its_subjects(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
+    for subject in _subjects():
+        if not (own := subject.search(value)):
+            continue
+        for found in (*subject.finditer(text.plain), *any_spelling(own[0]).finditer(text.plain)):
+            near = text.plain[max(found.start() - 12, 0) : found.end() + 12]
+            at_work = found[0] in resume and words.pattern("private.work").search(near)
+            if not at_work and found[0] not in facts:
+                yield found.span()
+
+
+def _in_its_words(text: Text, value: str, public: str) -> Iterator[Span]:
+    tags = telling_words(value)
+    distinctive = {word for word in tags if word not in public}
+    if not distinctive:
+        return
+    clauses = [{word for word in tags if word in clause} for clause in _CLAUSE.findall(value)]
+    patterns = {word: any_spelling(word) for word in tags}
+    for sentence in _SENTENCE.finditer(text.plain):
+        places = {
+            word: found.span()
+            for word, pattern in patterns.items()
+            if (found := pattern.search(text.plain, *sentence.span()))
+        }
+        told = distinctive & places.keys()
+        unmistakable = any(tags[word] in _NAMES or (len(word) >= 4 and not word.isascii()) for word in told)
+        most_of_a_clause = any(told & each and len(each & places.keys()) > len(each) / 2 for each in clauses)
+        asks = len(told) == 1 and sentence[0].endswith(("?", "吗"))  # 请问有夜班吗
+        if len(told) > 1 or ((unmistakable or most_of_a_clause) and not asks):
+            yield from (places[word] for word in sorted(told))
