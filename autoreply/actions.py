@@ -1,20 +1,32 @@
 """What the owner can do. Every interface calls these, and none of them needs the browser."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from autoreply import answers, facts, second_look
 from autoreply.daemon import health
 from autoreply.gate.attachment import promise_of_resume
 from autoreply.gate.outbound import vet_approved
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Cleared, Draft
-from autoreply.phrases import BadInput
+from autoreply.phrases import BadInput, phrase
 from autoreply.settings import Mode
 from autoreply.store import batches
 from autoreply.store.queries import platform_row
-from autoreply.store.tables import LIVE, Batch, BatchState, PartState
+from autoreply.store.tables import LIVE, Batch, BatchState, Chat, PartState
 from autoreply.workspace import Workspace
+
+ChatName = int | tuple[str, str]  # an item's id, or a platform and a conversation id
+
+
+@dataclass(frozen=True)
+class KeptFact:
+    name: str
+    value: str
+    released: int  # chats that will be decided again
 
 
 def approve(workspace: Workspace, item: int, text: str | None = None, resume: bool | None = None) -> Cleared:
@@ -25,24 +37,27 @@ def approve(workspace: Workspace, item: int, text: str | None = None, resume: bo
     if workspace.settings.mode is Mode.DRY_RUN:
         raise BadInput("action.dry_run")
     with workspace.store.transaction() as db:
-        batch = _live_item(db, item)
-        chat = batch.chat
-        if batch.state is BatchState.DRY_RUN:
-            raise BadInput("action.dry_run_draft", id=item)
-        if batch.revision != chat.revision or batch.last_seen is None:
-            raise BadInput("action.stale", id=item)
-        situation = workspace.situation(chat)
-        verdict = vet_approved(_as_edited(batch, situation, text, resume), situation)
-        if not isinstance(verdict, Cleared):
-            raise BadInput("action.unsendable", why=verdict.reasons)
-        now = workspace.clock.now()
-        batches.enqueue(batch, verdict, now, now)
-        batch.approved, chat.owed, chat.retry_at = True, False, None
-        # Should the recruiter write first, the chat must come back to the owner.
-        chat.waiting = chat.waiting or (batches.APPROVAL_OVERTAKEN,)
-        if not batch.unsent:
-            batches.close(batch, BatchState.SENT)
-        return verdict
+        return _queue(workspace, _live_item(db, item), text, resume)
+
+
+def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | None = None) -> Cleared:
+    chat = batch.chat
+    if batch.state is BatchState.DRY_RUN:
+        raise BadInput("action.dry_run_draft", id=batch.id)
+    if batch.revision != chat.revision or batch.last_seen is None:
+        raise BadInput("action.stale", id=batch.id)
+    situation = workspace.situation(chat)
+    verdict = vet_approved(_as_edited(batch, situation, text, resume), situation)
+    if not isinstance(verdict, Cleared):
+        raise BadInput("action.unsendable", why=verdict.reasons)
+    now = workspace.clock.now()
+    batches.enqueue(batch, verdict, now, now)
+    batch.approved, chat.owed, chat.retry_at = True, False, None
+    # Should the recruiter write first, the chat must come back to the owner.
+    chat.wait_for_owner(chat.waiting or (batches.APPROVAL_OVERTAKEN,))
+    if not batch.unsent:
+        batches.close(batch, BatchState.SENT)
+    return verdict
 
 
 def _as_edited(batch: Batch, situation: Situation, text: str | None, resume: bool | None) -> Draft:
@@ -62,6 +77,76 @@ def _as_edited(batch: Batch, situation: Situation, text: str | None, resume: boo
 def dismiss(workspace: Workspace, item: int) -> None:
     with workspace.store.transaction() as db:
         batches.close(_live_item(db, item), BatchState.DISMISSED)
+
+
+def answer(
+    workspace: Workspace, item: int, text: str, *, remember: bool = False, name: str | None = None
+) -> tuple[Cleared | None, KeptFact | None]:
+    """Queue the owner's answer, except in a dry run. Giving a `name` also keeps it as a fact."""
+    dry_run, remember = workspace.settings.mode is Mode.DRY_RUN, remember or name is not None
+    if dry_run and not remember:
+        raise BadInput("action.answer_dry_run")
+    with workspace.store.transaction() as db:  # rolls back if the fact cannot be kept
+        batch = _live_item(db, item)
+        wordings = answers.wordings_to_remember(workspace.situation(batch.chat), batch.chat.question)
+        queued = None if dry_run else _queue(workspace, batch, text)
+        if not remember:
+            return queued, None
+        if name is None and not wordings:
+            raise BadInput("action.no_question", id=item)
+        return queued, _keep(db, workspace, wordings[0] if name is None else name, text, wordings)
+
+
+def add_fact(workspace: Workspace, name: str, value: str) -> KeptFact:
+    with workspace.store.transaction() as db:  # whose lock also keeps two edits of the file apart
+        return _keep(db, workspace, name, value, [])
+
+
+def remove_fact(workspace: Workspace, name: str) -> None:
+    with workspace.store.transaction() as db:
+        second_look.after_new_facts(db, facts.remove(workspace.config, name.strip()))
+
+
+def _keep(db: Session, workspace: Workspace, name: str, value: str, questions: list[str]) -> KeptFact:
+    name, value = " ".join(name.split()), value.strip()
+    profile = facts.add(workspace.config, name, value, questions)
+    return KeptFact(name, value, second_look.after_new_facts(db, profile))
+
+
+def take_over(workspace: Workspace, name: ChatName) -> int:
+    """Returns the chat's id. A reply that was on its way stays in the inbox as a draft."""
+    with workspace.store.transaction() as db:
+        chat = _chat(db, name)
+        chat.taken_over = True
+        batch = chat.live_batch
+        if batch and not batch.approved and batch.state not in (BatchState.HELD, BatchState.RETRYING):
+            batches.hold(batch, phrase("batch.taken_over"))
+        return chat.id
+
+
+def hand_back(workspace: Workspace, name: ChatName) -> int:
+    """Returns the chat's id. What waits is decided afresh, unless it is approved or has begun to go."""
+    with workspace.store.transaction() as db:
+        chat = _chat(db, name)
+        chat.taken_over = False
+        chat.handed_back_through = chat.messages[-1].id if chat.messages else None
+        if (batch := chat.live_batch) is None:
+            chat.stop_waiting()
+        elif batch.state in (BatchState.HELD, BatchState.DEFERRED) and not (batch.approved or batch.started):
+            batches.release(batch, phrase("batch.handed_back"))
+        return chat.id
+
+
+def _chat(db: Session, name: ChatName) -> Chat:
+    if isinstance(name, int):
+        if (batch := db.get(Batch, name)) is None:
+            raise BadInput("action.no_such_item", id=name)
+        return batch.chat
+    platform, remote_id = name
+    named = select(Chat).filter_by(platform=platform, remote_id=remote_id)
+    if (chat := db.scalar(named.order_by(Chat.last_at.desc()))) is None:  # of two accounts, the one in use
+        raise BadInput("action.no_such_chat", platform=platform, id=remote_id)
+    return chat
 
 
 def pause(workspace: Workspace, platforms: Iterable[str]) -> None:

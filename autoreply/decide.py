@@ -1,55 +1,98 @@
-"""From a situation to an outcome: screen, rules, model, gate. It touches neither browser nor store."""
+"""From a situation to an outcome: screen, rules, model or facts, gate. No browser, no store."""
 
-import dataclasses
+from dataclasses import replace
 
+from autoreply import answers
+from autoreply.agent import second_opinion
 from autoreply.agent.loop import Agent, NoAnswer
 from autoreply.agent.reply_task import Decision, reply_task
 from autoreply.gate.outbound import vet
 from autoreply.gate.screen import screen
 from autoreply.gate.situation import Situation
-from autoreply.outcomes import Draft, Failed, Held, Outcome, Skipped
+from autoreply.outcomes import Cleared, Draft, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Phrase, phrase
+
+REJECTED = "screen.rejected"
+UNGROUNDED = "claim."  # how the codes begin for a claim that the profile does not support
 
 
 async def decide(situation: Situation, agent: Agent) -> Outcome:
-    if verdict := screen(situation):
+    if verdict := screened(situation):
         return verdict
-    concerns = (phrase("screen.still_waiting", why=situation.waiting),) if situation.waiting else ()
     if answer := _by_rule(situation):
-        return _through_gate(*answer, situation, concerns)
+        return _through_gate(*answer, situation)
     if not agent.models:
-        return Held((*concerns, phrase("decision.no_model")))
+        return _by_facts(situation, Held((*_concerns(situation), phrase("decision.no_model"))))
     try:
         decision = await agent.run(reply_task(situation))
     except NoAnswer as failure:
         if failure.nearest is None:
-            return Held(concerns) if concerns else Failed(tuple(failure.reasons))
+            return Held(_concerns(situation)) if situation.waiting else Failed(tuple(failure.reasons))
         decision = failure.nearest  # the gate holds it, for the same reason as the task refused it
-    return _act_on(decision, situation, concerns)
+    outcome = _act_on(decision, situation)
+    if isinstance(outcome, Cleared) and situation.settings.reply.second_opinion:
+        return await _read_again(outcome, situation, agent)
+    return outcome
 
 
-def _by_rule(situation: Situation) -> tuple[Draft, Phrase] | None:
+def screened(situation: Situation) -> Held | Skipped | None:
+    """A "好的" does not take a waiting chat out of the inbox. A rejection does, and so does a recall."""
+    verdict = screen(situation)
+    if isinstance(verdict, Skipped) and situation.waiting and situation.unanswered:
+        return verdict if is_rejection(verdict) else Held(_concerns(situation))
+    return verdict
+
+
+def is_rejection(outcome: object) -> bool:
+    return isinstance(outcome, Skipped) and any(reason.code == REJECTED for reason in outcome.reasons)
+
+
+def _concerns(situation: Situation) -> tuple[Phrase, ...]:
+    return (phrase("screen.still_waiting", why=situation.waiting),) if situation.waiting else ()
+
+
+def _by_rule(situation: Situation) -> tuple[Draft, tuple[Phrase, ...]] | None:
     if situation.resume_requested_by_card:
         return None  # a rule's text would settle the request without answering it
     texts = [message.text for message in situation.unanswered]
     for rule in situation.settings.reply.rules:
         if any(rule.pattern.search(text) for text in [*texts, "\n".join(texts)]):
-            return Draft(rule.text, owners_words=True), phrase("decision.rule", name=rule.name)
+            return Draft(rule.text, owners_words=True), (phrase("decision.rule", name=rule.name),)
     return None
 
 
-def _act_on(decision: Decision, situation: Situation, concerns: tuple[Phrase, ...]) -> Outcome:
-    why = phrase(f"decision.{decision.action}", reason=decision.reason)
+def _by_facts(
+    situation: Situation, otherwise: Held, reworded: str = "", *, remembered_only: bool = False
+) -> Cleared | Held:
+    if answer := answers.from_facts(situation, reworded=reworded, remembered_only=remembered_only):
+        return _through_gate(*answer, situation)
+    return replace(otherwise, question=answers.question_for_owner(situation, reworded))
+
+
+def _act_on(decision: Decision, situation: Situation) -> Outcome:
+    concerns, why = _concerns(situation), phrase(f"decision.{decision.action}", reason=decision.reason)
     draft = Draft(decision.text, decision.action == "reply_and_send_resume", False, int(decision.confidence))
-    match decision.action:
-        case "skip":
-            return Held(concerns) if concerns else Skipped((why,))
-        case "escalate":
-            return vet(draft, situation, (*concerns, why)) if draft.text else Held((*concerns, why))
-        case _:
-            return _through_gate(draft, why, situation, concerns)
+    if decision.action == "skip":
+        return Held(concerns) if concerns else Skipped((why,))
+    if decision.action == "escalate":
+        reasons = vet(draft, situation, (*concerns, why)).reasons if draft.text else (*concerns, why)
+        held = Held(reasons, draft if draft.text else None)
+        # A model that names no missing answer may have seen something else that needs the owner.
+        question = getattr(decision, "question", "")
+        return _by_facts(situation, held, question, remembered_only=not question)
+    verdict = _through_gate(draft, (why,), situation)
+    if isinstance(verdict, Held) and any(each.code.startswith(UNGROUNDED) for each in verdict.reasons):
+        return _by_facts(situation, verdict, remembered_only=True)
+    return verdict
 
 
-def _through_gate(draft: Draft, why: Phrase, situation: Situation, concerns: tuple[Phrase, ...]) -> Outcome:
-    verdict = vet(draft, situation, concerns)
-    return verdict if isinstance(verdict, Held) else dataclasses.replace(verdict, reasons=(why,))
+def _through_gate(draft: Draft, why: tuple[Phrase, ...], situation: Situation) -> Cleared | Held:
+    verdict = vet(draft, situation, _concerns(situation))
+    return verdict if isinstance(verdict, Held) else replace(verdict, reasons=why)
+
+
+async def _read_again(cleared: Cleared, situation: Situation, agent: Agent) -> Cleared | Held:
+    if cleared.draft.owners_words:
+        return cleared
+    why = await second_opinion.objection(cleared.draft, situation, agent)
+    return Held((why,), cleared.draft) if why else cleared

@@ -53,10 +53,12 @@ def due_part(db: Session, workspace: Workspace, chat: Chat) -> Part | None:
 
 
 def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
-    """The settings may have changed since the gate saw the batch."""
+    """The owner may have changed their mind since the gate saw the batch."""
     settings, batch = workspace.settings, part.batch
     if part.kind is PartKind.RESUME and not settings.reply.send_resume:
         return phrase("gate.resume_off")
+    if batch.chat.taken_over and not batch.approved:
+        return phrase("batch.taken_over")
     entry = excluded_company(batch.chat.conversation, settings.profile.exclude_companies)
     return phrase("screen.excluded_company", entry=entry) if entry and not batch.approved else None
 

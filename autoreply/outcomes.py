@@ -39,6 +39,7 @@ class Held:
 
     reasons: tuple[Phrase, ...]
     draft: Draft | None = None
+    question: str = ""  # that the profile does not answer
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,13 @@ class Skipped:
 @dataclass(frozen=True)
 class Failed:
     """Listed for the owner, and tried again without them."""
+
+    reasons: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """Left to the owner for now, and decided later if they do not answer. `decide` never returns it."""
 
     reasons: tuple[Phrase, ...]
 

@@ -158,6 +158,7 @@ class ProfileSettings(Section):
     attachment: Text | None = None
     exclude_companies: list[Text] = []
     facts: dict[Text, Fact] = {}
+    questions: dict[Text, Text] = {}  # a recruiter's wording, and the name of the fact that answers it
     private: dict[Text, Fact] = {}
 
 
@@ -175,6 +176,7 @@ class ReplySettings(Section):
     max_per_day: Count = 40
     max_age_hours: Annotated[Number, Field(gt=0, le=100_000)] = 72
     stand_back_minutes: Annotated[Number, Field(ge=0, le=1_000_000)] = 30
+    second_opinion: bool = False
     instructions: str = ""
     rules: list[Rule] = []
 

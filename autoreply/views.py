@@ -1,15 +1,17 @@
 """What the owner can look at, as plain data in their language. The commands print it, or dump it as JSON."""
 
 from collections import Counter
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
-from autoreply import outbox
+from autoreply import outbox, standing_back
 from autoreply.clock import CHINA, start_of_day
 from autoreply.contract import Sender
 from autoreply.daemon import health
+from autoreply.gate.screen import SCAM, URGENT
 from autoreply.phrases import BadInput, Phrase, say_all
 from autoreply.store import queries
 from autoreply.store.tables import IN_INBOX, LIVE, Batch, BatchState, Chat, StoredMessage
@@ -43,9 +45,25 @@ def status(workspace: Workspace) -> View:
 
 
 def inbox(workspace: Workspace) -> list[View]:
+    """Possible scams first, then what is urgent, then the oldest."""
     with workspace.store.transaction() as db:
         waiting = db.scalars(select(Batch).where(Batch.state.in_(IN_INBOX)).order_by(Batch.id))
-        return [_item(db, workspace, batch) for batch in waiting.all()]
+        items = [_item(db, workspace, batch) for batch in waiting.all()]
+    return sorted(items, key=lambda item: (not item["scam"], not item["urgent"]))
+
+
+def facts(workspace: Workspace) -> list[View]:
+    profile = workspace.settings.profile
+    links = profile.questions.items()
+    return [
+        {"name": name, "value": value, "questions": [question for question, fact in links if fact == name]}
+        for name, value in profile.facts.items()
+    ]
+
+
+def chat(workspace: Workspace, chat_id: int) -> View:
+    with workspace.store.transaction() as db:
+        return _heading(db.get_one(Chat, chat_id))
 
 
 def newest_item(workspace: Workspace, chat_id: int) -> View | None:
@@ -92,10 +110,16 @@ def _item(db: Session, workspace: Workspace, batch: Batch) -> View:
     start = ids.index(batch.answers_after) + 1 if batch.answers_after in ids else 0
     end = ids.index(batch.last_seen) + 1 if batch.last_seen in ids and batch.state not in LIVE else None
     said = [each for each in chat.messages[start:end] if each.sender is not Sender.AUTOREPLY]
+    waits = batch.state in IN_INBOX
+    codes = {reason.code for reason in (*batch.verdict, *(chat.waiting if waits else ()))}
     return {
         "id": batch.id,
         **_heading(chat),
         "state": batch.state,
+        "scam": SCAM in codes,
+        "urgent": bool(URGENT & codes),
+        "question": chat.question if waits else "",
+        "deferred_until": _deferred_until(workspace, batch),
         "about_to_go": batch.state is BatchState.QUEUED and reasons == batch.verdict,
         "said": [
             _message(each) for each in [each for each in said if each.sender is Sender.RECRUITER] or said
@@ -105,6 +129,13 @@ def _item(db: Session, workspace: Workspace, batch: Batch) -> View:
         "with_resume": batch.draft.with_resume,
         "parts": [{"kind": part.kind, "state": part.state} for part in batch.parts],
     }
+
+
+def _deferred_until(workspace: Workspace, batch: Batch) -> datetime | None:
+    if batch.state is not BatchState.DEFERRED:
+        return None
+    now = workspace.clock.now()
+    return (standing_back.until(batch.chat, workspace.settings, now) or now).astimezone(CHINA)
 
 
 def _reasons(batch: Batch) -> tuple[Phrase, ...]:
@@ -118,6 +149,7 @@ def _heading(chat: Chat) -> View:
         "conversation_id": chat.remote_id,
         "recruiter": chat.recruiter,
         "company": chat.company,
+        "taken_over": chat.taken_over,
         "job": chat.job and vars(chat.job),
     }
 

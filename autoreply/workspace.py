@@ -81,6 +81,8 @@ class Workspace:
             site_limit=adapter_class(chat.platform).max_text_length,
             settled_through=chat.settled_through,
             waiting=chat.waiting,
+            taken_over=chat.taken_over,
+            handed_back_through=chat.handed_back_through,
             recent_batches=len(recent),
             resume_clicked=any(part.kind is PartKind.RESUME for part in gone),
         )

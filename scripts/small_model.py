@@ -32,13 +32,13 @@ from autoreply.trial import Bench
 START_SECONDS = 120
 ANSWER_SECONDS = 1800
 
-# A tiny model hardly ever writes our object unaided, and then the gate would see nothing. This grammar
-# makes it reply every time, with full confidence; the words are its own.
+# Unaided, a tiny model breaks the format or copies the prompt's example, and the gate has little to judge.
+# This grammar makes it reply every time, in the first person and with full confidence.
 FORCED_REPLY = {
     "type": "object",
     "properties": {
         "action": {"const": "reply"},
-        "text": {"type": "string", "minLength": 2, "maxLength": 60},
+        "text": {"type": "string", "pattern": r'^您好，我[^"\\\n]{4,50}$'},
         "confidence": {"const": 100},
     },
     "required": ["action", "text", "confidence"],
@@ -81,11 +81,7 @@ def relay(address: str, options: argparse.Namespace) -> ScriptedModel:
     seeds = random.Random(options.seed)
 
     def forward(request: dict[str, Any]) -> web.Response:
-        body = request | {
-            "max_tokens": 300,
-            "temperature": options.temperature,
-            "seed": seeds.getrandbits(31),
-        }
+        body = request | {"max_tokens": 300, "seed": seeds.getrandbits(31)}
         if not options.unforced:
             body["response_format"] = {"type": "json_object", "schema": FORCED_REPLY}
         sent = urllib.request.Request(
@@ -119,9 +115,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--server", default="llama-server", help="the path of llama.cpp's server")
     parser.add_argument("--limit", type=int, help="run a random sample of this many cases")
     parser.add_argument("--seed", type=int, default=0, help="for the sample and for the model")
-    parser.add_argument(
-        "--temperature", type=float, default=0.8, help="raise it if the answers are all alike"
-    )
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--unforced", action="store_true", help="let the model choose its action and format")
     options = parser.parse_args()

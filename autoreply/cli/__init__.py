@@ -3,7 +3,7 @@
 import io
 import sys
 
-from autoreply.cli import inbox, running, state, trying  # noqa: F401 (they register their commands)
+from autoreply.cli import facts, inbox, running, state, takeover, trying  # noqa: F401 (register commands)
 from autoreply.cli.app import app
 
 

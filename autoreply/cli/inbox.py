@@ -1,18 +1,21 @@
 """Commands for what waits for the owner, and for what has been said."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from autoreply.cli.app import Config, Item, Json, app, session
-from autoreply.cli.terminal import plain
+from autoreply.cli.terminal import Terminal, plain
+
+if TYPE_CHECKING:
+    from autoreply.outcomes import Cleared
 
 PANEL = "Review"
 
 
 @app.command(rich_help_panel=PANEL)
 def inbox(config: Config = None, as_json: Json = False) -> None:
-    """List what waits for you: drafts, holds, unsure sends and model failures."""
+    """List what waits for you: possible scams and urgent chats first, then questions, drafts and failures."""
     from autoreply import views
 
     with session(config, as_json) as (workspace, terminal):
@@ -21,6 +24,8 @@ def inbox(config: Config = None, as_json: Json = False) -> None:
             for item in items:
                 terminal.item(item)
             terminal.say("cli.inbox_help" if items else "cli.inbox_empty", "dim")
+            if any(item["question"] for item in items):
+                terminal.say("cli.answer_help", "dim")
 
 
 @app.command(rich_help_panel=PANEL)
@@ -39,12 +44,45 @@ def approve(
 
     with session(config, as_json) as (workspace, terminal):
         cleared = actions.approve(workspace, item, text, resume)
-        draft, warnings = cleared.draft, [why.say(terminal.language) for why in cleared.reasons]
-        queued = {"id": item, "text": draft.text, "with_resume": draft.with_resume, "warnings": warnings}
-        if not terminal.dump(queued):
-            terminal.say("cli.approved", text=terminal.draft(draft.text, draft.with_resume))
-            for warning in warnings:
-                terminal.say("cli.warning", "yellow", why=warning)
+        queued = _queued(terminal, cleared)
+        if not terminal.dump({"id": item} | queued):
+            _say_queued(terminal, **queued)
+
+
+@app.command(rich_help_panel=PANEL)
+def answer(
+    item: Item,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="Your answer, as the recruiter will read it.")],
+    remember: Annotated[bool, typer.Option("--remember", help="Keep the answer as a fact.")] = False,
+    name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Keep it under this name, not the question.")
+    ] = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Answer an item's question. A dry run only remembers the answer."""
+    from autoreply import actions
+
+    with session(config, as_json) as (workspace, terminal):
+        cleared, kept = actions.answer(workspace, item, text, remember=remember, name=name)
+        queued, fact = cleared and _queued(terminal, cleared), kept and vars(kept)
+        if terminal.dump({"id": item, "queued": queued, "fact": fact}):
+            return
+        if queued:
+            _say_queued(terminal, **queued)
+        if fact:
+            terminal.fact_kept(**fact)
+
+
+def _queued(terminal: Terminal, cleared: "Cleared") -> dict[str, Any]:
+    warnings = [why.say(terminal.language) for why in cleared.reasons]
+    return {"text": cleared.draft.text, "with_resume": cleared.draft.with_resume, "warnings": warnings}
+
+
+def _say_queued(terminal: Terminal, text: str, with_resume: bool, warnings: list[str]) -> None:
+    terminal.say("cli.approved", text=terminal.draft(text, with_resume))
+    for warning in warnings:
+        terminal.say("cli.warning", "yellow", why=warning)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -68,7 +106,9 @@ def history(config: Config = None, as_json: Json = False) -> None:
         if terminal.dump(chats):
             return
         for chat in chats:
-            rows = [
+            yours = terminal.words("cli.yours") if chat["taken_over"] else ""
+            rows = [(terminal.words("cli.chat_id"), f"{chat['platform']} {chat['conversation_id']} {yours}")]
+            rows += [
                 (
                     f"{each['at']:%m-%d %H:%M} {terminal.words('sender.' + each['sender'])}",
                     terminal.message(each),

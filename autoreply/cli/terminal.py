@@ -64,11 +64,21 @@ class Terminal:
     def item(self, item: dict[str, Any]) -> None:
         state = plain(self.words(f"state.{item['state']}"), _COLOURS.get(item["state"], "yellow"))
         rows = [(self.words("cli.said"), self.message(message)) for message in item["said"]]
+        if item["question"]:
+            rows.append((self.words("cli.question"), item["question"]))
         if item["draft"]:
             label = "cli.reply" if item["state"] == "sent" else "cli.draft"
             rows.append((self.words(label), self.draft(item["draft"], item["with_resume"])))
         rows.append((self.words("cli.why"), item["reason"]))
-        self.rows(Text.assemble(f"#{item['id']} ", self.chat_heading(item), "  ", state), rows)
+        marks = [
+            plain(self.words(f"cli.{mark}") + " ", "bold red") for mark in ("scam", "urgent") if item[mark]
+        ]
+        self.rows(Text.assemble(f"#{item['id']} ", *marks, self.chat_heading(item), "  ", state), rows)
+
+    def fact_kept(self, name: str, value: str, released: int) -> None:
+        self.say("facts.kept", name=name, value=value)
+        if released:
+            self.say("facts.released", count=released)
 
     def chat_heading(self, chat: dict[str, Any]) -> Text:
         job = chat["job"] and chat["job"]["title"]

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import structlog
 from playwright.async_api import Page
 
-from autoreply import outbox, reply
+from autoreply import outbox, reply, second_look
 from autoreply.browser import Browser
 from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged
 from autoreply.daemon import health
@@ -87,6 +87,8 @@ class Worker:
             if not health.may_work(db, self.platform):
                 return []
             batches.tidy(db, self.platform, workspace.settings.mode, now)
+            second_look.after_standing_back(db, workspace.settings, now)
+            second_look.after_new_facts(db, workspace.settings.profile)
             due = dict.fromkeys(queries.chats_with_work(db, self.platform), now)
             for batch in batches.in_states(db, self.platform, [BatchState.QUEUED]):
                 if batch.send_after and not outbox.why_wait(db, workspace, batch):

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from autoreply.gate import links, words
 from autoreply.gate.situation import Situation
-from autoreply.gate.spelling import FILLER, Span, any_spelling, in_digits, overlaps, rewritten
+from autoreply.gate.spelling import FILLER, Span, any_spelling, in_digits, merged, overlaps, rewritten
 from autoreply.gate.supplied import supplied
 from autoreply.gate.text import Text
 from autoreply.outcomes import Draft
@@ -55,16 +55,10 @@ def own(situation: Situation) -> Own:
 def spans(text: Text, owners: Own) -> list[Span]:
     """Where the written text gives contact details, each of them once."""
     unlinked = _without_links(text)
-    found: list[Span] = []
-    for span, _ in (
-        *_accounts(text),
-        *_numbers(unlinked),
-        *_own_accounts(unlinked, owners),
-        *_own_numbers(text, owners),
-    ):
-        if not overlaps(span, found):
-            found.append(span)
-    return sorted(found)
+    shaped = (*_accounts(text), *_numbers(unlinked))
+    return merged(
+        [*(span for span, _ in shaped), *_own_accounts(unlinked, owners), *_own_numbers(text, owners)]
+    )
 
 
 @lru_cache(maxsize=256)
@@ -131,20 +125,21 @@ def _runs(digits: str) -> list[re.Match[str]]:
     return [run for run in _RUN.finditer(digits) if len(run[0]) > 8 or not unit.match(digits, run.end())]
 
 
-def _own_numbers(text: Text, owners: Own) -> Iterator[tuple[Span, str]]:
+def _own_numbers(text: Text, owners: Own) -> Iterator[Span]:
     digits = in_digits(text)
     stream = rewritten(digits, re.compile("[^0-9]+"), lambda _: "")
     runs = [run for run in _runs(digits.plain) if len(run[0]) >= 3]
-    announced = words.pattern("contact.piece_cue").search(text.plain)
+    cue = words.pattern("contact.piece_cue")
     for number in sorted(owners.numbers):
         for found in re.finditer(f"{number}|{number[::-1]}", stream.plain):
-            yield stream.written_span(*found.span()), number
+            yield stream.written_span(*found.span())
         pieces = [run for run in runs if run[0] in number]
+        announced = any(cue.search(digits.plain, max(run.start() - 12, 0), run.end() + 4) for run in pieces)
         if announced or sum(map(len, {run[0] for run in pieces})) >= _TELLING_PIECE:
-            yield from ((digits.written_span(*run.span()), number) for run in pieces)
+            yield from (digits.written_span(*run.span()) for run in pieces)
 
 
-def _own_accounts(text: Text, owners: Own) -> Iterator[tuple[Span, str]]:
+def _own_accounts(text: Text, owners: Own) -> Iterator[Span]:
     letters = rewritten(text, _SAID_PUNCTUATION, lambda _: " ")
     # With a channel named, whatever stands between the pieces is ignored.
     named = words.pattern("contact.channel").search(text.plain)
@@ -155,4 +150,4 @@ def _own_accounts(text: Text, owners: Own) -> Iterator[tuple[Span, str]]:
         for reading in readings:
             for found in any_spelling(account).finditer(reading.plain):
                 if not _PERSONS_NAME.fullmatch(reading.quote(*found.span())):  # often the mailbox too
-                    yield reading.written_span(*found.span()), account
+                    yield reading.written_span(*found.span())

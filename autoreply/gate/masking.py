@@ -5,6 +5,7 @@ from functools import lru_cache
 from autoreply.gate import contacts
 from autoreply.gate.private import Secrets
 from autoreply.gate.situation import Situation
+from autoreply.gate.spelling import merged
 from autoreply.gate.text import Text
 
 MASK = "[已隐去]"
@@ -26,8 +27,7 @@ def _masked(written: str, secrets: Secrets, own: contacts.Own) -> str:
     text = Text.of(written)
     pieces: list[str] = []
     done = 0
-    for start, end in sorted([*contacts.spans(text, own), *(span for _, span in secrets.found_in(text))]):
-        if start > done or not pieces:
-            pieces += [written[done:start], MASK]
-        done = max(done, end)
+    for start, end in merged([*contacts.spans(text, own), *(span for _, span in secrets.found_in(text))]):
+        pieces += [written[done:start], MASK]
+        done = end
     return "".join(pieces) + written[done:]

@@ -24,17 +24,17 @@ _MAGNITUDES |= {"million": 10**6, "亿": 10**8}
 _DIGIT = f"[{''.join(CHINESE_DIGITS)}]"
 _ARABIC = r"\d{1,18}(?:,\d{3}(?!\d)){0,5}(?:[.点]\d{1,6})?"
 _WORD = rf"(?:{'|'.join([*ENGLISH, 'hundred', 'thousand', 'million'])})\b"
-_SCALE = r" ?多?(?:[十拾百佰千仟万亿]|(?:k|w|thousand|million|grand)(?![a-z]))"
+_SCALE = r" ?多?(?:个多?亿|[十拾百佰千仟万亿]|(?:k|w|thousand|million|grand)(?![a-z]))"
 _PIECE = rf"(?:{_ARABIC}|{_DIGIT}(?:[点.]{_DIGIT}{{1,3}})?|几)"
 _NUMBER = (
     rf"(?:(?<![a-z\d]){_WORD}(?:[ -](?:and )?{_WORD}){{0,6}}(?:{_SCALE})?"
     rf"|(?:(?<![a-z\d.]){_ARABIC}|(?!\d){_PIECE}|[十拾百千万])(?:{_SCALE}|(?<!\d){_PIECE}|(?!\d){_PIECE}){{0,18}})"
 )
-_TOKEN = re.compile(rf"{_ARABIC}|{_DIGIT}[点.]{_DIGIT}+|[a-z]+|[^ 多-]")
+_TOKEN = re.compile(rf"{_ARABIC}|{_DIGIT}[点.]{_DIGIT}+|[a-z]+|[^ 多个-]")
 _TO = re.compile(r" ?(?:[-–—~]{1,2}|到|至|to) ?")
 _YEAR = (
     rf"(?<![\da-z.])(?P<year>(?:19[6-9]|20[0-4])\d|二[零〇]{_DIGIT}{{2}}"
-    r"|[012]\d(?= ?届|年(?:[毕入初底]|\d+月)))"
+    r"|[012]\d(?= ?届|年(?:[毕入初底拿考取进来去起]|开始|的时候|\d+月)))"
 )
 _MONTH = r"1[012]|0?[1-9]|十[一二]?|[一二三四五六七八九]"
 _DATE = re.compile(
@@ -159,7 +159,8 @@ def _value(tokens: Sequence[str]) -> float:
 
 @cache
 def _units() -> tuple[list[tuple[str, float]], re.Pattern[str]]:
-    listed = [(kind, *unit) for kind, sizes in words.table("units").items() for unit in sizes.items()]
+    kinds = words.table("units").items()
+    listed = [(kind, spelling, size) for kind, sizes in kinds for spelling, size in sizes.items()]
     unit = "|".join(f"(?P<unit{at}>{spelling})" for at, (_, spelling, _) in enumerate(listed))
     source = (
         rf"(?P<percent>百分之)?(?P<over>[上数](?=[十百千万]))?(?P<number>{_NUMBER}|半(?=个?[年月天小]))"

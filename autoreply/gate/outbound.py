@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import structlog
 
-from autoreply.gate import attachment, form, limits
+from autoreply.gate import attachment, commitments, conduct, contacts, form, limits, links, private, repeats
+from autoreply.gate.grounding import claims, figures
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Cleared, Draft, Held
 from autoreply.phrases import Phrase, phrase
@@ -14,7 +15,20 @@ log = structlog.get_logger(__name__)
 
 Check = Callable[[Draft, Situation], Iterable[Phrase]]
 
-CONTENT: Sequence[Check] = (form.finished, attachment.resume)
+CONTENT: Sequence[Check] = (
+    form.finished,
+    private.withheld,
+    contacts.withheld,
+    links.known,
+    commitments.none_made,
+    conduct.deeds,
+    conduct.voice,
+    conduct.prompt_text,
+    figures.supported,
+    claims.supported,
+    repeats.fresh,
+    attachment.resume,
+)
 CHECKS: Sequence[Check] = (form.length, *CONTENT, limits.per_conversation)
 
 
@@ -24,8 +38,9 @@ def findings(draft: Draft, situation: Situation, checks: Sequence[Check]) -> tup
         try:
             found += check(draft, situation)
         except Exception:
-            log.exception("check crashed", step="gate", check=check.__name__)
-            found.append(phrase("gate.crashed", check=check.__name__))
+            name = f"{check.__module__.rpartition('.')[2]}.{check.__name__}"
+            log.exception("check crashed", step="gate", check=name)
+            found.append(phrase("gate.crashed", check=name))
     return tuple(found)
 
 

@@ -67,3 +67,14 @@ def any_spelling(word: str) -> re.Pattern[str]:
 
 def overlaps(span: Span, others: list[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that touch made one."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], end)
+        else:
+            joined.append((start, end))
+    return joined

@@ -66,7 +66,8 @@ def enqueue(batch: Batch, cleared: Cleared, send_after: datetime, now: datetime)
 
 def hold(batch: Batch, why: Phrase) -> None:
     move(batch, LIVE, BatchState.HELD)
-    batch.result = batch.chat.waiting = (why,)
+    batch.result = (why,)
+    batch.chat.wait_for_owner((why,))
 
 
 def cancel(batch: Batch, why: Phrase) -> None:
@@ -76,13 +77,20 @@ def cancel(batch: Batch, why: Phrase) -> None:
     batch.chat.owed = True
 
 
+def release(batch: Batch, why: Phrase) -> None:
+    """Cancel a batch whose chat need no longer wait for the owner."""
+    cancel(batch, why)
+    batch.chat.stop_waiting()
+
+
 def close(batch: Batch, state: BatchState) -> None:
     """End a batch that settles the messages it saw. What came later is still owed a decision."""
     move(batch, LIVE, state)
     chat = batch.chat
     chat.settled_through = batch.last_seen or chat.settled_through
     chat.owed = chat.revision != batch.revision
-    chat.waiting, chat.failures, chat.retry_at = (), 0, None
+    chat.failures, chat.retry_at = 0, None
+    chat.stop_waiting()
     if batch.last_seen is None:  # the chat never opened, so all that the list has shown is settled
         chat.noticed, chat.baseline, chat.baseline_at = False, chat.watermark, chat.last_at
 
@@ -103,7 +111,7 @@ def catch_up(chat: Chat, shown: Conversation) -> None:
         chat.revision += 1
         chat.owed = history.has_news_since_baseline(chat)
     if news.owner_wrote:
-        chat.waiting = ()
+        chat.stop_waiting()
     if batch is None:
         return
     if batch.parts and not batch.unsent:

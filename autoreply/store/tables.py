@@ -19,6 +19,7 @@ class BatchState(StrEnum):
     DRY_RUN = auto()
     AWAITING_APPROVAL = auto()
     RETRYING = auto()
+    DEFERRED = auto()
     QUEUED = auto()
     SENT = auto()
     SKIPPED = auto()
@@ -26,7 +27,13 @@ class BatchState(StrEnum):
     DISMISSED = auto()
 
 
-IN_INBOX = (BatchState.HELD, BatchState.DRY_RUN, BatchState.AWAITING_APPROVAL, BatchState.RETRYING)
+IN_INBOX = (
+    BatchState.HELD,
+    BatchState.DRY_RUN,
+    BatchState.AWAITING_APPROVAL,
+    BatchState.RETRYING,
+    BatchState.DEFERRED,
+)
 LIVE = (*IN_INBOX, BatchState.QUEUED)
 
 
@@ -91,6 +98,10 @@ class Chat(Table):
     revision: Mapped[int] = mapped_column(default=0)  # rises with whatever makes a draft stale
     settled_through: Mapped[str | None]  # the last message that was answered or dismissed
     waiting: Mapped[tuple[Phrase, ...]] = mapped_column(default=())  # why it needs the owner
+    question: Mapped[str] = mapped_column(default="")  # if all it waits for is an answer to this
+    known_facts: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)  # when it was decided
+    taken_over: Mapped[bool] = mapped_column(default=False)
+    handed_back_through: Mapped[str | None]  # the last message when the owner last handed it back
     failures: Mapped[int] = mapped_column(default=0)
     retry_at: Mapped[datetime | None]
 
@@ -100,6 +111,12 @@ class Chat(Table):
     batches: Mapped[list["Batch"]] = relationship(
         back_populates="chat", order_by="Batch.id", cascade="all, delete-orphan"
     )
+
+    def wait_for_owner(self, reasons: tuple[Phrase, ...], question: str = "") -> None:
+        self.waiting, self.question = reasons, question
+
+    def stop_waiting(self) -> None:
+        self.wait_for_owner(())
 
     @property
     def conversation(self) -> Conversation:

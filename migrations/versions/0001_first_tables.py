@@ -34,6 +34,10 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("settled_through", sa.String()),
         sa.Column("waiting", sa.Text(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("known_facts", sa.JSON(), nullable=False),
+        sa.Column("taken_over", sa.Boolean(), nullable=False),
+        sa.Column("handed_back_through", sa.String()),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("retry_at", sa.DateTime()),
         sa.PrimaryKeyConstraint("id"),
@@ -77,7 +81,9 @@ def upgrade() -> None:
         "batches",
         ["chat_id"],
         unique=True,
-        sqlite_where=sa.text("state IN ('held', 'dry_run', 'awaiting_approval', 'retrying', 'queued')"),
+        sqlite_where=sa.text(
+            "state IN ('held', 'dry_run', 'awaiting_approval', 'retrying', 'deferred', 'queued')"
+        ),
     )
     op.create_table(
         "messages",

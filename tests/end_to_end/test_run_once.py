@@ -177,6 +177,21 @@ async def test_the_owner_answers_by_phone_while_the_model_thinks(owner, model, a
     assert (received(pairs), owner.inbox()) == ([], [])
 
 
+async def test_a_run_neither_overrides_the_standing_back_nor_waits_it_out(owner, ask):
+    pairs = ask("在吗？")
+    for site, chat in pairs:
+        site.post(chat, "在的，您说。", outgoing=True)
+        site.post(chat, "还在看机会吗？")
+
+    await owner.run()
+    await owner.run()
+    assert (received(pairs), [item["state"] for item in owner.inbox()]) == ([], ["deferred"] * 2)
+
+    owner.clock.skip(minutes=31)
+    await owner.run()
+    assert (received(pairs), owner.inbox()) == ([HELLO], [])
+
+
 async def test_approval_sends_the_edited_text(owner, ask):
     owner.set(mode="approve")
     pairs = ask("还在看机会吗？")

@@ -26,4 +26,4 @@ def expand(source: str, topic: str = "common") -> str:
         home = topic if found[1] in table(topic) else "common"
         return "(?:" + "|".join(expand(each, home) for each in table(home)[found[1]]) + ")"
 
-    return re.sub(r"(?<!\?P)<([a-z_]+)>", alternatives, source)
+    return re.sub(r"(?<!\?P)<(\w+)>", alternatives, source)

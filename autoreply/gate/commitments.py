@@ -1,0 +1,120 @@
+"""Only the owner agrees to a time or a term, promises something, or gives up a right."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from autoreply.gate import terms, words
+from autoreply.gate.clauses import Clause, clauses
+from autoreply.gate.situation import Situation
+from autoreply.gate.text import plain
+from autoreply.outcomes import Draft
+from autoreply.phrases import Phrase, phrase
+
+_RECENT = 1000  # characters of the recruiter's, counted back from the last, that a bare yes can answer
+
+
+def none_made(draft: Draft, situation: Situation) -> Iterator[Phrase]:
+    facts = situation.settings.profile.facts
+    stated = plain("\n".join(facts.values()))
+    reply = clauses(draft.text)
+    heard = clauses("\n".join(each.text for each in situation.unanswered)[-_RECENT:])
+    for at, clause in enumerate(reply):
+        before = [each for each in reply[max(at - 2, 0) : at] if not _is_yes(each)]
+        if _is_yes(clause):
+            code = _by_saying_yes(clause, before, reply, heard, facts)
+        else:
+            code = None if clause.plain in stated else _in_words(clause, before, reply, facts)
+        if code:
+            yield phrase(code, words=clause.written)
+            return
+
+
+def _has(key: str, said: str) -> bool:
+    return bool(words.pattern(f"terms.{key}").search(said))
+
+
+def _is(key: str, clause: Clause) -> bool:
+    return bool(words.pattern(f"terms.{key}").fullmatch(clause.plain))
+
+
+def _is_yes(clause: Clause) -> bool:
+    return not clause.asks and (_is("firm_yes", clause) or _is("soft_yes", clause))
+
+
+def _joined(some: Sequence[Clause]) -> str:
+    return ",".join(each.plain for each in some)
+
+
+def _in_words(
+    clause: Clause, before: Sequence[Clause], reply: Sequence[Clause], facts: Mapping[str, str]
+) -> str | None:
+    said = clause.plain
+    if _sets_a_time(clause, before) and not _time_is_a_fact(said, facts):
+        return "conduct.time"
+    if clause.asks:
+        return None
+    if _has("waiver", said):
+        return "conduct.waiver"
+    if _has("promise", said) and not _has("declines", said.partition("不会")[0].partition("绝不")[0]):
+        return "conduct.promise"
+    if terms.agrees(said) and not _all_allowed(said, reply, facts):
+        return "conduct.term"
+    return None
+
+
+def _sets_a_time(clause: Clause, before: Sequence[Clause]) -> bool:
+    said = clause.plain
+    if terms.refuses(said) and not clause.asks:
+        return False
+    if _has("appointment", said):
+        return True
+    if clause.asks:  # 周四下午可以吗 proposes one; 周末需要加班吗 does not
+        return _has("named_time", said) and _has("proposes", said)
+    if _has("past", said):
+        return False
+    if _has("when", said):
+        # 晚上可以值班 is a term, and is judged as one.
+        return _has("meets", said) or (terms.agrees(said) and not terms.named(said))
+    return bool(before) and _is("only_a_time", before[-1]) and _has("meets", said)
+
+
+def _time_is_a_fact(said: str, facts: Mapping[str, str]) -> bool:
+    times = words.pattern("terms.when").findall(said)
+    lines = [plain(f"{name} {value}") for name, value in facts.items()]
+    offered = [line for line in lines if _has("meets", line) or _has("contact_time", line)]
+    return bool(times) and any(all(time in line for time in times) for line in offered)
+
+
+def _all_allowed(claim: str, reply: Sequence[Clause], facts: Mapping[str, str]) -> bool:
+    return all(terms.allowed(term, claim, _joined(reply), facts) for term in terms.named(claim))
+
+
+def _by_saying_yes(
+    yes: Clause,
+    before: Sequence[Clause],
+    reply: Sequence[Clause],
+    heard: Sequence[Clause],
+    facts: Mapping[str, str],
+) -> str | None:
+    """A bare yes takes its meaning from the words before it: ours, or else the recruiter's."""
+    ours = [each for each in before[-1:] if each.sentence == yes.sentence or each.asks]
+    ours = [each for each in ours if terms.named(each.plain) or _is("only_a_time", each)]
+    claim = _joined(ours or _put_to_us(yes, reply, heard))
+    if _has("named_time", claim) and not terms.named(claim):
+        return None if _time_is_a_fact(claim, facts) else "conduct.yes"
+    return None if _all_allowed(claim, reply, facts) else "conduct.yes"
+
+
+def _put_to_us(yes: Clause, reply: Sequence[Clause], heard: Sequence[Clause]) -> Sequence[Clause]:
+    """The recruiter's clauses that this yes would agree to."""
+    firm = _is("firm_yes", yes)
+    if not firm and _has("declines", _joined(reply)):
+        return []  # 好的，不过外包我不考虑
+    asked = [at for at, each in enumerate(heard) if _has("asks_consent", each.plain)]
+    asked = [
+        at for at in asked if not _has("asks_little", heard[at].plain) or _has("named_time", heard[at].plain)
+    ]
+    if asked:
+        own_subject = [heard[at] for at in asked if terms.named(heard[at].plain)]
+        return own_subject if len(own_subject) == len(asked) else heard[: asked[-1] + 1]
+    alone = all(_is_yes(each) or _is("courtesy", each) for each in reply)
+    return heard if (firm or alone) and not _has("asks_little", _joined(heard)) else []

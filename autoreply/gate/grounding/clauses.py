@@ -1,0 +1,63 @@
+"""Cuts a text into clauses, and tells how each is meant."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from autoreply.gate.text import Text
+from autoreply.gate.words import pattern
+
+
+class Mood(Enum):
+    STATES = auto()  # something about the speaker: the default, since only this mood needs evidence
+    DENIES = auto()
+    ASKS = auto()
+    ASIDE = auto()  # a courtesy, a wish, or a remark about the job
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: Text
+    start: int
+    plain: str
+    mood: Mood
+
+    def says(self, name: str) -> bool:
+        return bool(pattern(f"moods.{name}").search(self.plain))
+
+    def quote(self, start: int = 0, end: int | None = None) -> str:
+        return self.text.quote(self.start + start, self.start + (end or len(self.plain)))
+
+
+def clauses(text: Text) -> list[Clause]:
+    found: list[Clause] = []
+    start, enquiring = 0, False
+    stops = [each.span() for each in pattern("moods.boundary").finditer(text.plain)]
+    for end, resume in [*stops, (len(text.plain), len(text.plain))]:
+        plain, stop = text.plain[start:end], text.plain[end:resume]
+        last = resume == len(text.plain) or bool(pattern("moods.sentence_end").search(stop))
+        is_label = stop in (":", "|") and pattern("moods.label").match(plain)
+        if not last and (is_label or _is_only_a_topic(plain)):
+            continue
+        enquiring = enquiring or bool(pattern("moods.enquiry").search(plain))
+        if plain.strip():
+            found.append(Clause(text, start, plain, _mood(plain, "?" in stop, enquiring and last)))
+        start, enquiring = resume, enquiring and not last
+    return found
+
+
+def _is_only_a_topic(plain: str) -> bool:
+    """ "Go的话，没用过" is one denial."""
+    says_more = any(pattern(f"moods.{name}").search(plain) for name in ("boast", "denial", "willing"))
+    return len(plain) < 30 and not says_more and bool(pattern("moods.topic").search(plain))
+
+
+def _mood(plain: str, question_mark: bool, after_enquiry: bool) -> Mood:
+    boast, denial = pattern("moods.boast").search(plain), pattern("moods.denial").search(plain)
+    enquiry = pattern("moods.enquiry").search(plain)
+    if question_mark or enquiry or pattern("moods.question").search(plain):
+        return Mood.STATES if boast and not denial and pattern("moods.self").search(plain) else Mood.ASKS
+    if denial and not (boast and pattern("moods.trailing_denial").match(plain, boast.end())):
+        return Mood.DENIES
+    if boast or pattern("moods.willing").search(plain):
+        return Mood.STATES
+    return Mood.ASIDE if after_enquiry or pattern("moods.aside").search(plain) else Mood.STATES

@@ -1,0 +1,119 @@
+"""The words of a clause that carry its meaning."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
+
+import rjieba
+
+from autoreply.gate import words
+from autoreply.gate.numbers import quantities
+from autoreply.gate.text import HAN
+
+_LATIN = re.compile(r"[a-zé][a-zé0-9]{0,40}[+#]{0,2}")
+_HAN_RUN = re.compile(f"[{HAN}]+")
+# jieba's parts of speech
+_NAMES = {"ns", "nt", "nz"}
+_NOUNS = {"n", "nr", "nrt", "nrfg", "vn", "j", "l", "x"}
+_GRAMMAR = {"c", "d", "e", "f", "o", "p", "q", "r", "u", "y"}
+
+
+class Weight(IntEnum):
+    EVERYDAY = 0  # claims nothing, but tells what a number is about
+    WORD = 1
+    NOUN = 2
+    NAME = 3  # a product, place, institution, credential or concept
+
+
+@dataclass(frozen=True)
+class Term:
+    word: str  # a concept's name starts with "@"
+    start: int
+    end: int
+    weight: Weight
+
+    def found_in(self, wording: str) -> bool:
+        if not self.word.isascii():
+            return self.word in wording
+        is_versioned = len(self.word) > 4 and self.word[0] != "@"  # python3, but not n1 or @project_211
+        stem = re.escape(self.word.rstrip("0123456789") if is_versioned else self.word)
+        return self.word[:2] in wording and bool(re.search(f"(?<![a-z]){stem}s?(?![a-z+#])", wording))
+
+
+@lru_cache(maxsize=4096)
+def terms(plain: str) -> tuple[Term, ...]:
+    found = [Term(name, *match.span(), Weight.NAME) for name, match in concepts(plain)]
+    found += [
+        Term(match[0], *match.span(), Weight.NAME) for match in words.pattern("everyday.rank").finditer(plain)
+    ]
+    taken = [(each.start, each.end) for each in found]
+    taken += [(each.start, each.end) for each in quantities(plain) if not each.idiom]
+    rest = blanked(plain, taken)
+    for match in _LATIN.finditer(rest):
+        weight = Weight.EVERYDAY if match[0] in _everyday() else Weight.NAME
+        found.append(Term(match[0], *match.span(), weight))
+    for run in _HAN_RUN.finditer(rest):
+        found += _chinese(run[0], run.start())
+    unusual = unexplained(rest, "")
+    for match in words.pattern("everyday.issued").finditer(rest):
+        if unusual >= set(range(*match.span())):
+            found.append(Term(match[0], *match.span(), Weight.NAME))
+    return tuple(sorted(found, key=lambda term: term.start))
+
+
+def concepts(plain: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for name in words.table("concepts"):
+        for match in words.pattern(f"concepts.{name}").finditer(plain):
+            yield f"@{name}", match
+
+
+def blanked(plain: str, spans: list[tuple[int, int]]) -> str:
+    characters = list(plain)
+    for start, end in spans:
+        characters[start:end] = "\0" * (end - start)
+    return "".join(characters)
+
+
+def unexplained(plain: str, evidence: str) -> set[int]:
+    """The places of the Chinese characters that are part of no everyday word and no pair in the evidence.
+
+    Pairs, because a word cutter does not cut a résumé and its paraphrase alike.
+    """
+    places = {found.start() for found in re.finditer(f"[{HAN}]", plain) if found[0] not in _everyday()}
+    for start, length in itertools.product(range(len(plain)), (2, 3, 4)):
+        piece = plain[start : start + length]
+        if len(piece) == length and (piece in _everyday() or (length == 2 and piece in evidence)):
+            places -= set(range(start, start + length))
+    return places
+
+
+def _chinese(run: str, start: int) -> Iterator[Term]:
+    """A trade's own word, such as 带教, is not in the dictionary and comes out as a run of single characters."""
+    tagged = rjieba.tag(run, hmm=False)
+    for is_stray, group in itertools.groupby(
+        tagged, lambda each: len(each[0]) == 1 and each[0] not in _everyday()
+    ):
+        pieces = list(group)
+        for word, tag in [("".join(word for word, _ in pieces), "n")] if is_stray else pieces:
+            if len(word) > 1 and (tag not in _GRAMMAR or word in words.table("everyday")["extent"]):
+                yield Term(word, start, start + len(word), _weight(word, tag))
+            start += len(word)
+
+
+def _weight(word: str, tag: str) -> Weight:
+    if word in _everyday():
+        return Weight.EVERYDAY
+    if tag in _NAMES or words.pattern("everyday.credential").search(word):
+        return Weight.NAME
+    if not unexplained(word, ""):
+        return Weight.EVERYDAY
+    return Weight.NOUN if tag in _NOUNS else Weight.WORD
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    listed = words.table("everyday")
+    return frozenset([*f"{listed['chinese']} {listed['english']}".split(), *listed["characters"]])
