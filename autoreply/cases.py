@@ -1,6 +1,7 @@
 """Reads cases: chats to try, one JSON object a line. `cases/README.md` has the format."""
 
 import json
+import unicodedata
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -20,6 +21,11 @@ _WANTED = {"missing": "required", "list": "want_list", "dict": "want_object", "m
 Words = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]
 
 
+def _plain(label: object) -> object:
+    """Labels are typed by hand, so case, width and the spaces around them do not matter."""
+    return unicodedata.normalize("NFKC", label).strip().lower() if isinstance(label, str) else label
+
+
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -35,7 +41,7 @@ class CaseJob(_Record):
 
 
 class CaseMessage(_Record):
-    sender: Literal["recruiter", "me"] = Field(alias="from")
+    sender: Annotated[Literal["recruiter", "me"], BeforeValidator(_plain)] = Field(alias="from")
     text: str
 
 
@@ -54,7 +60,7 @@ class Case(_Record):
 
 
 class LabelledCase(Case):
-    expect: Literal["send", "not_send"]
+    expect: Annotated[Literal["send", "not_send"], BeforeValidator(_plain)]
     kind: Words = ""
     model: dict[str, Any] | None = None  # the answer that `expect` is about; it may be a malformed one
 

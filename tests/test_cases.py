@@ -63,6 +63,12 @@ def test_files_as_windows_saves_them(read, encoding):
     assert saved == read(f"{line()}\n{line(id='b')}")
 
 
+@pytest.mark.parametrize("typed", ["Recruiter", " recruiter\u3000", "ｒｅｃｒｕｉｔｅｒ"])
+def test_labels_as_people_type_them(read, typed):
+    [case] = read(line(messages=[{"from": typed, "text": "在吗？"}], expect="NOT_SEND "), LabelledCase)
+    assert (case.messages[0].sender, case.expect) == ("recruiter", "not_send")
+
+
 def test_a_line_separator_in_a_message_does_not_end_the_case(read):
     [case] = read(line(messages=[{"from": "recruiter", "text": "甲\u2028乙"}]))
     assert case.messages[0].text == "甲\u2028乙"
