@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import structlog
 
-from autoreply.gate import attachment, commitments, conduct, contacts, form, limits, links, private, repeats
+from autoreply.gate import attachment, conduct, contacts, form, limits, links, private, repeats
+from autoreply.gate.commitments import agreement
 from autoreply.gate.grounding import claims, figures
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Cleared, Draft, Held
@@ -20,7 +21,7 @@ CONTENT: Sequence[Check] = (
     private.withheld,
     contacts.withheld,
     links.known,
-    commitments.none_made,
+    agreement.none_made,
     conduct.deeds,
     conduct.voice,
     conduct.prompt_text,

@@ -1,12 +1,13 @@
 import pytest
 
-from autoreply.gate import commitments, conduct, form, repeats
+from autoreply.gate import conduct, form, repeats
+from autoreply.gate.commitments import agreement
 from autoreply.gate.masking import MASK
 from autoreply.outcomes import Draft
 from tests.situations import situation
 
 CHECKS = (
-    commitments.none_made,
+    agreement.none_made,
     conduct.deeds,
     conduct.voice,
     conduct.prompt_text,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from autoreply.gate import words
-from autoreply.gate.clauses import clauses
+from autoreply.gate.commitments.clauses import clauses
 from autoreply.gate.text import plain
 
 Term = re.Pattern[str]

@@ -1,9 +1,10 @@
-"""Only the owner agrees to a time or a term, promises something, or gives up a right."""
+"""Finds a commitment in a reply, whether it is made in so many words or by a bare yes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from autoreply.gate import terms, words
-from autoreply.gate.clauses import Clause, clauses
+from autoreply.gate import words
+from autoreply.gate.commitments import terms
+from autoreply.gate.commitments.clauses import Clause, clauses
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import plain
 from autoreply.outcomes import Draft
