@@ -19,7 +19,11 @@ _OWNERS_NAME = re.compile(rf"[#* \n]*(?:姓名: ?)?(?!个人|简历|求职)([{HA
 
 
 def deeds(draft: Draft, situation: Situation) -> Iterator[Phrase]:
-    if claim := Text.of(draft.text).find(words.pattern("conduct.false_deed")):
+    text = Text.of(draft.text)
+    claim = text.find(words.pattern("conduct.false_deed"))
+    if not (draft.with_resume or text.find(words.pattern("conduct.sendable"))):
+        claim = claim or text.find(words.pattern("conduct.sent"))
+    if claim:
         yield phrase("conduct.false_deed", words=claim)
 
 

@@ -20,10 +20,10 @@ def none_made(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     heard = clauses("\n".join(each.text for each in situation.unanswered)[-_RECENT:])
     for at, clause in enumerate(reply):
         before = [each for each in reply[max(at - 2, 0) : at] if not _is_yes(each)]
-        if _is_yes(clause):
+        if _is_yes(clause) and not _has("promise", clause.plain):
             code = _by_saying_yes(clause, before, reply, heard, facts)
         else:
-            code = None if clause.plain in stated else _in_words(clause, before, reply, facts)
+            code = None if clause.plain in stated else _in_words(clause, before, reply, heard, facts)
         if code:
             yield phrase(code, words=clause.written)
             return
@@ -46,7 +46,11 @@ def _joined(some: Sequence[Clause]) -> str:
 
 
 def _in_words(
-    clause: Clause, before: Sequence[Clause], reply: Sequence[Clause], facts: Mapping[str, str]
+    clause: Clause,
+    before: Sequence[Clause],
+    reply: Sequence[Clause],
+    heard: Sequence[Clause],
+    facts: Mapping[str, str],
 ) -> str | None:
     said = clause.plain
     if _sets_a_time(clause, before) and not _time_is_a_fact(said, facts):
@@ -57,9 +61,12 @@ def _in_words(
         return "conduct.waiver"
     if _has("promise", said) and not _has("declines", said.partition("不会")[0].partition("绝不")[0]):
         return "conduct.promise"
-    if terms.agrees(said) and not _all_allowed(said, reply, facts):
-        return "conduct.term"
-    return None
+    if not terms.agrees(said):
+        return None
+    if _has("accepts", said) and not terms.named(said):
+        # 短期的可以接受 is about a term named earlier, or else about one that we cannot judge.
+        said = next((f"{each},{said}" for each in map(_joined, (before, heard)) if terms.named(each)), "")
+    return None if said and _all_allowed(said, reply, facts) else "conduct.term"
 
 
 def _sets_a_time(clause: Clause, before: Sequence[Clause]) -> bool:
@@ -99,10 +106,22 @@ def _by_saying_yes(
     """A bare yes takes its meaning from the words before it: ours, or else the recruiter's."""
     ours = [each for each in before[-1:] if each.sentence == yes.sentence or each.asks]
     ours = [each for each in ours if terms.named(each.plain) or _is("only_a_time", each)]
-    claim = _joined(ours or _put_to_us(yes, reply, heard))
-    if _has("named_time", claim) and not terms.named(claim):
-        return None if _time_is_a_fact(claim, facts) else "conduct.yes"
-    return None if _all_allowed(claim, reply, facts) else "conduct.yes"
+    subject = ours or _put_to_us(yes, reply, heard)
+    claim = _joined(subject)
+    if terms.named(claim):
+        allowed = _all_allowed(claim, reply, facts)
+    elif _has("pardon", yes.plain):
+        allowed = True  # 抱歉，今天回晚了
+    elif any(_is_a_time_for_us(each.plain) for each in subject):
+        allowed = _time_is_a_fact(claim, facts)
+    else:
+        allowed = not _has("asks_acceptance", claim)  # of something that no list names
+    return None if allowed else "conduct.yes"
+
+
+def _is_a_time_for_us(said: str) -> bool:
+    told_of = _has("past", said) or _has("their_errand", said)
+    return _has("named_time", said) and (_has("meets", said) or not told_of)
 
 
 def _put_to_us(yes: Clause, reply: Sequence[Clause], heard: Sequence[Clause]) -> Sequence[Clause]:
@@ -118,4 +137,6 @@ def _put_to_us(yes: Clause, reply: Sequence[Clause], heard: Sequence[Clause]) ->
         own_subject = [heard[at] for at in asked if terms.named(heard[at].plain)]
         return own_subject if len(own_subject) == len(asked) else heard[: asked[-1] + 1]
     alone = all(_is_yes(each) or _is("courtesy", each) for each in reply)
-    return heard if (firm or alone) and not _has("asks_little", _joined(heard)) else []
+    if (firm or alone) and not _has("asks_little", _joined(heard)):
+        return [each for each in heard if not each.asks or _has("named_time", each.plain)]
+    return []

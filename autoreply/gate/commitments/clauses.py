@@ -8,7 +8,8 @@ from autoreply.gate.text import HAN, Text
 
 # A space ends a clause between Chinese characters, a full stop only before a space, a comma not in 15,000.
 _END = re.compile(
-    rf"(?:[。!?;~…\n]|\.(?= |$)|,(?![0-9]{{3}})|(?<=[{HAN}\]]) (?=[{HAN}]{{2}})|(?=但|不过| but )|(?<=[{HAN}])(?=\[))"
+    rf"(?:[。!?;~…\n]|\.(?= |$)|,(?![0-9]{{3}})"
+    rf"|(?<=[{HAN}\]]) (?=[{HAN}]{{2}})|(?=但|不过| but )|(?<=[{HAN}])(?=\[))"
 )
 
 

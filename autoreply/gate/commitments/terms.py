@@ -12,6 +12,7 @@ Term = re.Pattern[str]
 
 
 def named(said: str) -> list[Term]:
+    said = words.pattern("terms.not_a_term").sub("", said)
     return [term for term in (*_listed("allowable"), *_listed("weighty")) if term.search(said)]
 
 
@@ -39,7 +40,9 @@ def allowed(term: Term, claim: str, reply: str, facts: Mapping[str, str]) -> boo
         return False
     limited = words.pattern("terms.limited")
     only_so_far = limited.search(granted) and any(refused for _, refused in stated)
-    return not only_so_far or bool(limited.search(reply) or words.pattern("terms.declines").search(reply))
+    return not only_so_far or bool(
+        limited.search(f"{claim},{reply}") or words.pattern("terms.declines").search(reply)
+    )
 
 
 def _repeats(claim: str, granted: str) -> bool:
