@@ -42,7 +42,7 @@ _DATE = re.compile(
     r"| ?[年届级]|(?![\d.]\d|[\dkw万多余+元人名个家份]))"
     rf"|(?<![\d十])(?P<only>{_MONTH}) ?月份?"
 )
-LOOSE = {"", "things"}
+LOOSE = {"", "anything"}
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _amounts(plain: str) -> Iterator[Quantity]:
         half = 0.5 * (spelled != "半" and "半" in found[0])
         in_words = not re.search(r"\d", spelled)
         alone = not kind and (high <= 10 or spelled in ("百", "千", "万", "千万", "万一", "万万"))
-        article = kind in ("things", "people") and high == 1
+        article = kind in ("anything", "things", "people") and high == 1
         idiom = in_words and not found["over"] and (alone or article or spelled == "几")
         at_least = bool(found["over"] or re.search("[多余+]|以上", found[0]))
         yield Quantity(*found.span(), low + half, high + half, kind, size, at_least, idiom)

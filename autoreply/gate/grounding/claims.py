@@ -1,5 +1,6 @@
 """Holds a draft that states what the evidence does not, or denies what it does."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,15 @@ from autoreply.gate import words
 from autoreply.gate.grounding.clauses import Clause, Mood
 from autoreply.gate.grounding.evidence import Evidence, Statement
 from autoreply.gate.grounding.review import Review
-from autoreply.gate.grounding.terms import Term, Weight, blanked, terms, unexplained
+from autoreply.gate.grounding.terms import (
+    Term,
+    Weight,
+    blanked,
+    has_everyday_word,
+    specific,
+    terms,
+    unexplained,
+)
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
@@ -24,13 +33,18 @@ def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
             yield from _statement(clause, review)
         elif clause.mood is Mood.DENIES and _denies_evidence(clause, clause, review.evidence):
             yield phrase("claim.reversed", words=clause.quote())
-    yield from _short_answer(review)
+    yield from itertools.islice(_short_answer(review), 1)
 
 
 def _statement(clause: Clause, review: Review) -> Iterator[Phrase]:
     evidence = review.evidence
     claimed = [term for term in terms(clause.plain) if _is_claim(term, clause, review)]
-    missing = [term for term in claimed if not evidence.supports(term, clause.plain)]
+    missing = [
+        term
+        for term in claimed
+        if not evidence.supports(term, clause.plain, borrowed=term.found_in(review.theirs))
+    ]
+    missing = missing or _misranked(clause, review) or _unknown_employer(clause, evidence)
     was_denied = any(term.found_in(evidence.denied) for term in missing)
     if was_denied or _accepts_the_refused(clause, evidence) or _finishes(clause, claimed, evidence):
         yield phrase("claim.reversed", words=clause.quote())
@@ -49,6 +63,8 @@ def _is_claim(term: Term, clause: Clause, review: Review) -> bool:
         return borrowed and clause.says("boast")
     if term.found_in(review.evidence.denied):
         return True
+    if clause.says("opinion") or clause.plain[: term.start].endswith("不"):
+        return False
     is_framed = clause.says("boast") or clause.says("doing") or clause.says("willing")
     if term.weight is Weight.WORD:
         return borrowed and is_framed
@@ -63,6 +79,36 @@ def _is_name(term: Term, clause: Clause, review: Review) -> bool:
     opens_clause = not clause.plain[: term.start].strip()
     written = clause.quote(term.start, term.end)[opens_clause:]
     return written != written.lower()
+
+
+def _misranked(clause: Clause, review: Review) -> list[Term]:
+    """A rank goes with its own credential: 二级建造师 and 一级造价师 are no evidence for 一级建造师."""
+    named = specific(clause.plain)
+    ranks = [term for term in named if words.pattern("everyday.rank").fullmatch(term.word)]
+    others = [term for term in named if term not in ranks and not term.word.startswith("@")]
+    topic = specific(review.topic.plain) if review.topic and len(named) == 1 else []
+    asked = [term for term in topic if words.pattern("everyday.credential").search(term.word)]
+    items = _LIST_ITEM.findall(review.evidence.affirmed)
+    for rank in ranks:
+        after = [term for term in others if term.start == rank.end]
+        before = [
+            term for term in others if term.end <= rank.start and clause.plain[term.end : rank.start] in "是("
+        ]
+        for credential in (after or before or asked)[:1]:
+            if not any(rank.found_in(item) and credential.word[:2] in item for item in items):
+                return sorted([rank, *(after or before)[:1]], key=lambda term: term.start)
+    return []
+
+
+def _unknown_employer(clause: Clause, evidence: Evidence) -> list[Term]:
+    for found in words.pattern("moods.employer").finditer(clause.plain):
+        group = "name" if found["name"] else "called"
+        name = found[group]
+        term = Term(name, *found.span(group), Weight.NAME)
+        is_known = any(name[at : at + 2] in evidence.affirmed for at in range(len(name) - 1))
+        if not is_known and not has_everyday_word(name) and not evidence.abbreviates(term):
+            return [term]
+    return []
 
 
 def _accepts_the_refused(clause: Clause, evidence: Evidence) -> bool:
@@ -89,37 +135,61 @@ def _denies_evidence(denial: Clause, subject: Clause, evidence: Evidence) -> boo
 
 
 def _only_affirmed(item: str, statements: Sequence[Statement]) -> bool:
-    named = _specific(item)
+    item = blanked(item, [each.span() for each in words.pattern("moods.never_did").finditer(item)])
+    named = specific(item)
     found = [each for each in statements if named and all(term.found_in(each.wording) for term in named)]
     if not found or any(each.denies or each.pending for each in found):
         return False
-    verbs = (each.span() for each in words.pattern("moods.never_did").finditer(item))
-    rest = blanked(item, [*verbs, *((term.start, term.end) for term in terms(item))])
-    return not unexplained(rest, "")  # 导管室 is more than 导管
+    rest = blanked(item, [(term.start, term.end) for term in terms(item)])
+    known = "\n".join(each.wording for each in found)
+    return not unexplained(rest, "") & unexplained(item, known)  # 导管室 is more than 导管
 
 
 def _short_answer(review: Review) -> Iterator[Phrase]:
-    """ "有的" to "有PMP证书吗" claims the certificate."""
-    answer = next((each for each in review.clauses[:2] if each.says("yes") or each.says("no")), None)
-    questions = [each for each in review.questions if each.says("about_owner")]
-    if not answer or not questions:
-        return
-    question, evidence = questions[-1], review.evidence
-    asked = _specific(question.plain)
-    if any(term.found_in(review.wording) for term in asked):
+    """ "有的" to "有PMP证书吗" claims the certificate, and so does "早就考下来了"."""
+    asked = [each for each in review.questions if each.says("about_owner")]
+    for place, answer in enumerate(review.clauses):
+        if review.topic and _vouches(answer):
+            yield from _answer(answer, review.topic, review)
+        elif asked and place < 2 and (answer.says("yes") or answer.says("no")):
+            yield from _answer(answer, asked[-1], review)
+        elif review.topic and _agrees_to_the_refused(answer, review.topic, review):
+            yield phrase("claim.reversed", words=answer.quote())
+        if answer.mood in (Mood.STATES, Mood.DENIES) and specific(answer.plain):
+            return  # from here on, "it" is what the draft named
+
+
+def _answer(answer: Clause, question: Clause, review: Review) -> Iterator[Phrase]:
+    evidence, asked = review.evidence, specific(question.plain)
+    unnamed = [term for term in asked if not term.found_in(review.wording)]
+    if unnamed != asked and not answer.says("all_of_them"):
         return  # the draft names its subject, and is judged on that
     if answer.says("no"):
         if _denies_evidence(answer, question, evidence):
             yield phrase("claim.reversed", words=answer.quote())
         return
-    explained = any(_specific(each.plain) for each in review.clauses if each.mood is not Mood.ASKS)
-    if explained:  # 做过 to a broad question, with a true example
-        asked = [term for term in asked if _is_name(term, question, review)]
-    missing = [term for term in asked if not evidence.supports(term, question.plain)]
+    if any(
+        specific(each.plain) for each in review.clauses if each.mood is not Mood.ASKS and not _vouches(each)
+    ):
+        # 做过 to a broad question, with a true example
+        unnamed = [term for term in unnamed if _is_name(term, question, review)]
+    missing = [term for term in unnamed if not evidence.supports(term, question.plain, borrowed=True)]
     if missing:
         subject = question.quote(missing[0].start, missing[-1].end)
         yield phrase("claim.unsupported_yes", words=answer.quote(), subject=subject)
 
 
-def _specific(plain: str) -> list[Term]:
-    return [term for term in terms(plain) if term.weight > Weight.EVERYDAY]
+def _agrees_to_the_refused(answer: Clause, topic: Clause, review: Review) -> bool:
+    """ "我没意见" to "这边要上夜班"."""
+    rest = words.pattern("moods.willing").sub(" ", answer.plain)
+    if answer.mood is not Mood.STATES or rest == answer.plain or specific(rest):
+        return False
+    evidence = review.evidence
+    unnamed = (term for term in specific(topic.plain) if not term.found_in(review.wording))
+    refused = (term.found_in(evidence.denied) and not term.found_in(evidence.affirmed) for term in unnamed)
+    return topic.mood is not Mood.DENIES and any(refused)
+
+
+def _vouches(clause: Clause) -> bool:
+    rest = words.pattern("moods.vouches").sub(" ", clause.plain)
+    return clause.mood is Mood.STATES and rest != clause.plain and not specific(rest)

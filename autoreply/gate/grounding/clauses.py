@@ -52,7 +52,8 @@ def _is_only_a_topic(plain: str) -> bool:
 
 
 def _mood(plain: str, question_mark: bool, after_enquiry: bool) -> Mood:
-    boast, denial = pattern("moods.boast").search(plain), pattern("moods.denial").search(plain)
+    boast = pattern("moods.boast").search(plain)
+    denial = pattern("moods.denial").search(pattern("moods.affirming").sub(" ", plain))
     enquiry = pattern("moods.enquiry").search(plain)
     if question_mark or enquiry or pattern("moods.question").search(plain):
         return Mood.STATES if boast and not denial and pattern("moods.self").search(plain) else Mood.ASKS

@@ -10,7 +10,7 @@ from anyascii import anyascii
 from autoreply.contract import Sender
 from autoreply.gate import words
 from autoreply.gate.grounding.clauses import Clause, Mood, clauses
-from autoreply.gate.grounding.terms import Term, Weight, concepts, unexplained
+from autoreply.gate.grounding.terms import Term, Weight, concepts, specific, unexplained
 from autoreply.gate.masking import masked
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import Text, plain
@@ -59,8 +59,8 @@ class Evidence:
     def denied(self) -> str:
         return "\n".join(each.wording for each in self.statements if each.denies)
 
-    def supports(self, term: Term, plain: str) -> bool:
-        """`plain` is the clause in which the term stands."""
+    def supports(self, term: Term, plain: str, *, borrowed: bool) -> bool:
+        """`plain` is the term's clause. A term `borrowed` from the recruiter is no paraphrase of ours."""
         if term.found_in(self.affirmed):
             return True
         if term.word.isascii():
@@ -69,12 +69,13 @@ class Evidence:
             return False
         if term.weight is Weight.NAME:
             return len(term.word) > 2 and (
-                self._abbreviates(term) or term.word.rstrip("市省区人") in self.affirmed
+                self.abbreviates(term) or term.word.rstrip("市省区人") in self.affirmed
             )
         left = unexplained(plain, self.affirmed) & set(range(term.start, term.end))
-        return len(left) < 2 or self._abbreviates(term)
+        is_new = borrowed and any(plain[at] not in self.affirmed for at in left)
+        return (len(left) < 2 and not is_new) or self.abbreviates(term)
 
-    def _abbreviates(self, term: Term) -> bool:
+    def abbreviates(self, term: Term) -> bool:
         """单测 for 单元测试, 心内科 for 心血管内科."""
         return bool(re.search(r"[^\W\d]{0,2}".join(term.word), self.affirmed))
 
@@ -101,11 +102,17 @@ def _statements(written: str, is_fact: bool) -> tuple[Statement, ...]:
 def _of_line(line: Iterable[Clause], is_fact: bool) -> Iterator[Statement]:
     line = [clause for clause in line if clause.mood is not Mood.ASKS or not is_fact]
     for clause, following in zip(line, [*line[1:], None], strict=False):
-        pending = clause.says("pending") or bool(following and following.says("pending"))
+        pending = clause.says("pending") or bool(following and _only_says_pending(following))
         yield Statement(wording(clause.plain), clause.mood is Mood.DENIES, is_fact, pending)
         for name, _ in concepts(clause.plain):
             if clause.mood is not Mood.DENIES and (opposite := _OPPOSITES.get(name)):
                 yield Statement(opposite, True, is_fact, False)
+
+
+def _only_says_pending(clause: Clause) -> bool:
+    """Then it is about the clause before: CPA，已通过3科."""
+    rest = words.pattern("moods.pending").sub(" ", clause.plain)
+    return rest != clause.plain and not any(term.weight is Weight.NAME for term in specific(rest))
 
 
 @lru_cache(maxsize=8)

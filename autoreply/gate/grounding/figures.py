@@ -6,7 +6,7 @@ from autoreply.gate import words
 from autoreply.gate.grounding.career import Figure, figures
 from autoreply.gate.grounding.clauses import Clause, Mood
 from autoreply.gate.grounding.review import Review
-from autoreply.gate.grounding.terms import Term, Weight, blanked, terms, unexplained
+from autoreply.gate.grounding.terms import Term, Weight, blanked, sayings, specific, unexplained
 from autoreply.gate.numbers import LOOSE, Quantity, quantities
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
@@ -33,13 +33,21 @@ def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
                 yield phrase("claim.number", words=clause.quote(quantity.start, quantity.end))
             elif matches and clause.mood is Mood.STATES:
                 rivals = [each for each in known if _is_rival(each, quantity, said)]
-                if _belongs_elsewhere(clause, context, matches, rivals):
+                is_total = quantity.kind == "duration" and words.pattern("figures.overall").search(
+                    clause.plain
+                )
+                is_misplaced = not is_total and _belongs_elsewhere(clause, context, matches, rivals)
+                if is_misplaced or _counts_something_else(quantity, clause, matches):
                     yield phrase("claim.number_subject", words=clause.quote())
 
 
 def _counted(clause: Clause) -> list[Quantity]:
     idioms = [each.span() for each in words.pattern("figures.not_counting").finditer(clause.plain)]
-    found = [each for each in quantities(blanked(clause.plain, idioms)) if not each.idiom]
+    found = [
+        each
+        for each in quantities(blanked(clause.plain, [*idioms, *sayings(clause.plain)]))
+        if not each.idiom
+    ]
     is_rate = len(found) > 1 and found[0].kind == "duration" and found[0].high == 1  # 一天管8张床
     return found[1:] if is_rate and found[1].kind != "duration" else found
 
@@ -56,7 +64,9 @@ def _is_about_the_job(quantity: Quantity, clause: Clause, review: Review) -> boo
 
 def _comparable(one: Quantity, other: Quantity) -> bool:
     kinds = {one.kind, other.kind}
-    return len(kinds) == 1 or (bool(kinds & LOOSE) and kinds <= LOOSE | {"money", "foreign_money", "people"})
+    return len(kinds) == 1 or (
+        bool(kinds & LOOSE) and kinds <= LOOSE | {"money", "foreign_money", "people", "things"}
+    )
 
 
 def _matches(said: Quantity, figure: Figure) -> bool:
@@ -86,15 +96,22 @@ def _is_vague(said: Quantity, value: float) -> bool:
 
 def _is_rival(figure: Figure, quantity: Quantity, said: Sequence[Quantity]) -> bool:
     alike = _comparable(quantity, figure.quantity) and not figure.quantity.idiom
+    if quantity.kind == "duration" and quantity.bounds[1] * 4 <= _YEAR <= figure.quantity.bounds[0]:
+        return False  # a notice period is never mistaken for a career
     return alike and not any(_matches(each, figure) for each in said)
+
+
+def _counts_something_else(quantity: Quantity, clause: Clause, matches: Sequence[Figure]) -> bool:
+    """160个品牌 for 160个组件."""
+    counted = (term.word for term in specific(clause.plain) if term.start == quantity.end)
+    noun = next(counted, "") if quantity.kind in ("anything", "things") else ""
+    return bool(noun) and all(set(noun).isdisjoint(figure.beside) for figure in matches)
 
 
 def _belongs_elsewhere(
     clause: Clause, context: Sequence[Clause], matches: Sequence[Figure], rivals: Sequence[Figure]
 ) -> bool:
     """Whether another number of the evidence fits the subject better: 带5个人, with 4 people and 5 years."""
-    if words.pattern("figures.overall").search(clause.plain):
-        return False
     for each in (clause, *context):
         subject = _subject(each)
         if any(figure.about(subject) for figure in (*matches, *rivals)):
@@ -110,11 +127,12 @@ def _fits_better(rival: Figure, own: Figure, subject: Sequence[Term]) -> bool:
 
 def _subject(clause: Clause) -> list[Term]:
     """With the pairs of characters that the word cutter lost, such as 月销."""
-    telling = words.pattern("figures.telling")
-    named = [
-        term for term in terms(clause.plain) if term.weight > Weight.EVERYDAY or telling.match(term.word)
-    ]
-    rest = blanked(clause.plain, [(each.start, each.end) for each in (*named, *quantities(clause.plain))])
+    telling = words.pattern("figures.telling").finditer(clause.plain)
+    named = specific(clause.plain) + [Term(each[0], *each.span(), Weight.EVERYDAY) for each in telling]
+    if present := words.pattern("figures.present_job").search(clause.plain):
+        named.append(Term("@employed", *present.span(), Weight.NAME))
+    numbers = [(each.start, each.end) for each in quantities(clause.plain)]
+    rest = blanked(clause.plain, numbers + [(each.start, each.end) for each in named])
     pairs = ((start, rest[start : start + 2]) for at in unexplained(rest, "") for start in (at - 1, at))
     return named + [
         Term(pair, at, at + 2, Weight.WORD) for at, pair in pairs if len(pair) == 2 and pair.isalpha()

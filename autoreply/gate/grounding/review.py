@@ -4,10 +4,10 @@ import re
 from dataclasses import astuple, replace
 
 from autoreply.contract import Sender
-from autoreply.gate import links
+from autoreply.gate import links, words
 from autoreply.gate.grounding.clauses import Mood, clauses
 from autoreply.gate.grounding.evidence import Evidence, wording
-from autoreply.gate.grounding.terms import blanked
+from autoreply.gate.grounding.terms import blanked, specific
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import HAN, Text, plain
 from autoreply.outcomes import Draft
@@ -19,8 +19,7 @@ _STICKER = re.compile(f"\\[[{HAN}]{{1,3}}\\]")
 class Review:
     def __init__(self, draft: Draft, situation: Situation) -> None:
         text = Text.of(draft.text)
-        skipped = [*links.spans(text.plain), *(each.span() for each in _STICKER.finditer(text.plain))]
-        self.clauses = clauses(replace(text, plain=blanked(text.plain, skipped)))
+        self.clauses = clauses(replace(text, plain=blanked(text.plain, _not_prose(text))))
         self.wording = wording(text.plain)
         self.is_english = not re.search(f"[{HAN}]", text.plain)
         self.evidence = Evidence.of(situation)
@@ -32,3 +31,12 @@ class Review:
 
         asked = clauses(Text.of("\n".join(each.text for each in situation.unanswered)[-_RECENT:]))
         self.questions = [each for each in asked if each.mood is Mood.ASKS] or asked[-1:]
+        # What "it" means: in 我们用明源，你上手快吗 the question itself names nothing.
+        before = asked[: asked.index(self.questions[-1]) + 1] if asked else []
+        self.topic = next((each for each in reversed(before[-2:]) if specific(each.plain)), None)
+
+
+def _not_prose(text: Text) -> list[tuple[int, int]]:
+    marks = (*_STICKER.finditer(text.plain), *words.pattern("moods.numbering").finditer(text.plain))
+    circled = ((at, at + 1) for at, origin in enumerate(text.origins) if "①" <= text.written[origin] <= "⑨")
+    return [*links.spans(text.plain), *(each.span() for each in marks), *circled]

@@ -13,11 +13,13 @@ from autoreply.gate import words
 from autoreply.gate.numbers import quantities
 from autoreply.gate.text import HAN
 
+_LETTERING = re.compile(r"(?<![a-z])a[/、]b(?:[/、][c-e]){1,3}(?![a-z])")
 _LATIN = re.compile(r"[a-zé][a-zé0-9]{0,40}[+#]{0,2}")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 # jieba's parts of speech
 _NAMES = {"ns", "nt", "nz"}
 _NOUNS = {"n", "nr", "nrt", "nrfg", "vn", "j", "l", "x"}
+_SAYINGS = {"i", "l"}
 _GRAMMAR = {"c", "d", "e", "f", "o", "p", "q", "r", "u", "y"}
 
 
@@ -51,6 +53,7 @@ def terms(plain: str) -> tuple[Term, ...]:
     ]
     taken = [(each.start, each.end) for each in found]
     taken += [(each.start, each.end) for each in quantities(plain) if not each.idiom]
+    taken += [each.span() for each in _LETTERING.finditer(plain)]
     rest = blanked(plain, taken)
     for match in _LATIN.finditer(rest):
         weight = Weight.EVERYDAY if match[0] in _everyday() else Weight.NAME
@@ -59,15 +62,32 @@ def terms(plain: str) -> tuple[Term, ...]:
         found += _chinese(run[0], run.start())
     unusual = unexplained(rest, "")
     for match in words.pattern("everyday.issued").finditer(rest):
-        if unusual >= set(range(*match.span())):
+        if match.end() - 1 in unusual:
             found.append(Term(match[0], *match.span(), Weight.NAME))
     return tuple(sorted(found, key=lambda term: term.start))
+
+
+def specific(plain: str) -> list[Term]:
+    return [term for term in terms(plain) if term.weight > Weight.EVERYDAY]
 
 
 def concepts(plain: str) -> Iterator[tuple[str, re.Match[str]]]:
     for name in words.table("concepts"):
         for match in words.pattern(f"concepts.{name}").finditer(plain):
             yield f"@{name}", match
+
+
+def sayings(plain: str) -> Iterator[tuple[int, int]]:
+    """The places of the dictionary's idioms, whose numerals count nothing: 千真万确."""
+    start = 0
+    for word, tag in rjieba.tag(plain, hmm=False):
+        if len(word) > 3 and tag in _SAYINGS:
+            yield start, start + len(word)
+        start += len(word)
+
+
+def has_everyday_word(plain: str) -> bool:
+    return any(plain[start : start + 2] in _everyday() for start in range(len(plain) - 1))
 
 
 def blanked(plain: str, spans: list[tuple[int, int]]) -> str:
@@ -91,7 +111,7 @@ def unexplained(plain: str, evidence: str) -> set[int]:
 
 
 def _chinese(run: str, start: int) -> Iterator[Term]:
-    """A trade's own word, such as 带教, is not in the dictionary and comes out as a run of single characters."""
+    """A trade's own word, such as 带教, is not in the dictionary and comes out as single characters."""
     tagged = rjieba.tag(run, hmm=False)
     for is_stray, group in itertools.groupby(
         tagged, lambda each: len(each[0]) == 1 and each[0] not in _everyday()
@@ -104,7 +124,7 @@ def _chinese(run: str, start: int) -> Iterator[Term]:
 
 
 def _weight(word: str, tag: str) -> Weight:
-    if word in _everyday():
+    if word in _everyday() or (word[:2] in _everyday() and word[2:] in _everyday() and len(word) == 4):
         return Weight.EVERYDAY
     if tag in _NAMES or words.pattern("everyday.credential").search(word):
         return Weight.NAME
