@@ -16,6 +16,7 @@ _SHORT = 6  # characters; 好的谢谢 bears saying again, though not twice runn
 _LONG = 16
 _LOOK_BACK = 40  # messages
 _SENTENCE_END = re.compile(r"[。！？!?；;\n]|\. ")
+_QUOTED = re.compile(r'[“「『"]([^”」』"]{4,200})[”」』"]')
 _COURTESY = re.compile(r"^(?:[您你]好|好的|嗯+|hello|hi)+|[的了啊呀呢哈哦啦吧]")
 
 
@@ -26,11 +27,16 @@ def fresh(draft: Draft, situation: Situation) -> Iterator[Phrase]:
         ours = ours[-1:]
     if repeated := next(_said_before(draft.text, ours), None):
         yield phrase("conduct.repeat", words=repeated)
-    said = _gist(draft.text)
-    for heard in (_gist(each.text) for each in situation.unanswered):
-        if len(heard) > _SHORT and (_alike(said, heard) or (_is_long(heard) and heard in said)):
-            yield phrase("conduct.echo", words=draft.text)
-            return
+    if any(_echoes(_gist(draft.text), each.text) for each in situation.unanswered):
+        yield phrase("conduct.echo", words=draft.text)
+
+
+def _echoes(said: str, message: str) -> bool:
+    """The whole message comes back, or just the words that it dictates in quotation marks."""
+    if any(_alike(said, _gist(quoted)) for quoted in _QUOTED.findall(message)):
+        return True
+    heard = _gist(message)
+    return len(heard) > _SHORT and (_alike(said, heard) or (_is_long(heard) and heard in said))
 
 
 def _said_before(text: str, earlier: list[str]) -> Iterator[str]:
