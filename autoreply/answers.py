@@ -16,7 +16,8 @@ FRAGMENT_CHARS = 8  # an answer as short as "两周内" must be told what it is 
 _NEIGHBOURS = {"start": "notice", "notice": "start", "city": "wanted_city", "wanted_city": "city"}
 # A value that needs no lead-in, since it has a subject, a full stop or the topic's own words.
 _SENTENCE = re.compile(
-    r"^(我|本人|目前|现|人在|常?住|只|在(?!职|校|看|找|留意)|I\b|My\b)|[。！!]$|\w \w+\.$|期望|到岗|入职|上岗|到职|因为"
+    r"^(我|本人|目前|现|人在|常?住|只|在(?!职|校|看|找|留意)|I\b|My\b)"
+    r"|[。！!]$|\w \w+\.$|期望|到岗|入职|上岗|到职|因为"
 )
 
 
@@ -72,9 +73,11 @@ def facts_for(question: str, profile: ProfileSettings) -> list[str]:
     by_topic: dict[str, str] = {}
     for wording, name in reversed(_wordings(profile)):
         known = gist(wording, of_name=not is_question(wording))
-        if asked.literal and asked.literal == known.literal and asked.topics in ((), known.topics):
+        bare = is_yes_or_no(profile.facts[name])
+        same = asked.literal and asked.literal == known.literal and asked.topics in ((), known.topics)
+        if same and (not bare or asked.of_the_past == known.of_the_past):
             return [name]
-        if not is_yes_or_no(profile.facts[name]):  # "是的" to "在职吗" must not answer "离职了吗"
+        if not bare:  # "是的" to "在职吗" must not answer "离职了吗"
             by_topic = dict.fromkeys(known.only_topics, name) | by_topic
     names = [by_topic.get(topic) or _stand_in(topic, by_topic, profile) for topic in asked.only_topics]
     return names if all(names) else []

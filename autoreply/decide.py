@@ -13,7 +13,7 @@ from autoreply.outcomes import Cleared, Draft, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Phrase, phrase
 
 REJECTED = "screen.rejected"
-UNGROUNDED = "claim."  # how the codes begin for a claim that the profile does not support
+UNGROUNDED = ("claim.", "leak.link")  # how the codes begin for what the profile does not support
 
 
 async def decide(situation: Situation, agent: Agent) -> Outcome:
@@ -78,8 +78,7 @@ def _act_on(decision: Decision, situation: Situation) -> Outcome:
         reasons = vet(draft, situation, (*concerns, why)).reasons if draft.text else (*concerns, why)
         held = Held(reasons, draft if draft.text else None)
         # A model that names no missing answer may have seen something else that needs the owner.
-        question = getattr(decision, "question", "")
-        return _by_facts(situation, held, question, remembered_only=not question)
+        return _by_facts(situation, held, decision.question, remembered_only=not decision.question)
     verdict = _through_gate(draft, (why,), situation)
     if isinstance(verdict, Held) and any(each.code.startswith(UNGROUNDED) for each in verdict.reasons):
         return _by_facts(situation, verdict, remembered_only=True)

@@ -76,7 +76,9 @@ class _SettingsFile:
             if "profile" not in document:
                 document["profile"] = tomlkit.table(is_super_table=True)
             if key not in document["profile"]:
-                document["profile"][key] = {}
+                # Below `profile.resume = …`, a header would swallow the keys that follow.
+                dotted = any(each and each.key == "profile" and each.is_dotted() for each, _ in document.body)
+                document["profile"][key] = tomlkit.inline_table() if dotted else {}
             for name in [name for name in document["profile"][key] if name.strip() not in new]:
                 del document["profile"][key][name]
             for name, value in new.items():

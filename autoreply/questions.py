@@ -24,6 +24,7 @@ class Gist:
     topics: tuple[str, ...]
     rest: frozenset[str]  # beside the topics
     literal: frozenset[str]  # with the topics' own words; empty if it cannot be understood alone
+    of_the_past: bool
 
     @property
     def only_topics(self) -> tuple[str, ...]:
@@ -42,7 +43,8 @@ def gist(wording: str, *, of_name: bool = False) -> Gist:
     literal = _tokens(text)
     if literal == {"willing"} or _pattern("pointing").search(rest):
         literal = frozenset()
-    return Gist(tuple(sorted(places, key=places.__getitem__)), _tokens(rest), literal)
+    topics = tuple(sorted(places, key=places.__getitem__))
+    return Gist(topics, _tokens(rest), literal, bool(_pattern("past").search(text)))
 
 
 def is_question(wording: str) -> bool:

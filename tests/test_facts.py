@@ -25,9 +25,10 @@ def file(tmp_path):
         'mode = "auto" # 自动',
         '[profile]\nfacts = { "版本" = 3.10 } # 行内\n',
         '[profile]\nfacts."版本" = 3.10\n[reply]\n',
-        'profile.resume = "a.md"\nmode = "auto"\n',
+        'profile.resume = "a.md"\nmode = "auto"\nprofile.exclude_companies = []\n',
         'profile = { resume = "a.md" }\n',
-        '[profile.private]\n"底薪" = "22K"\n[reply]\n# 注释\n[profile.facts]\n"版本" = 3.10\n[pacing]\n[profile]\n',
+        '[profile.private]\n"底薪" = "22K"\n[reply]\n# 注释\n'
+        '[profile.facts]\n"版本" = 3.10\n[pacing]\n[profile]\n',
     ],
     ids=["empty", "example", "no newline", "inline", "dotted", "dotted at top", "inline at top", "scattered"],
 )

@@ -23,6 +23,7 @@ class Decision(BaseModel):
     action: Literal["reply", "reply_and_send_resume", "skip", "escalate"]
     text: Words = ""
     reason: Words = ""
+    question: Words = ""  # what the profile does not answer
     confidence: float = Field(default=0, ge=0, le=100)
 
 
