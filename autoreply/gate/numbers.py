@@ -42,7 +42,7 @@ _DATE = re.compile(
     r"| ?[年届级]|(?![\d.]\d|[\dkw万多余+元人名个家份]))"
     rf"|(?<![\d十])(?P<only>{_MONTH}) ?月份?"
 )
-LOOSE = {"", "anything"}
+LOOSE = {"", "anything", "things"}
 
 
 @dataclass(frozen=True)

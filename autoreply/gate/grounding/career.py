@@ -16,6 +16,7 @@ from autoreply.gate.text import plain
 _PHRASE = re.compile(r"(?:[^,。;、|]|(?<=\d),(?=\d{3}))+")
 _MONTH = 30  # days, as in `words/units.toml`
 _TITLE = 10  # letters beside a period that are enough to name the employer
+_HEADLINE = 30  # letters; a longer line lists skills, not a trade
 _MAX_JOBS = 12  # whose lengths are added up
 
 
@@ -46,7 +47,9 @@ def figures(written: str, this_month: int) -> tuple[Figure, ...]:
     """`this_month` counts from the year 0, as dates do."""
     found: list[Figure] = []
     periods: list[Period] = []
-    for lines in _sections(plain(written).splitlines(), this_month):
+    everything = [line for line in plain(written).splitlines() if line.strip()]
+    headline = wording(" ".join(line for line in everything[:2] if len(line) < _HEADLINE))
+    for lines in _sections(everything, this_month):
         months = _months(lines[0], this_month)
         section = wording("\n".join(lines))
         is_school = bool(words.pattern("figures.schooling").search("\n".join(lines[:2])))
@@ -54,14 +57,17 @@ def figures(written: str, this_month: int) -> tuple[Figure, ...]:
             periods.append(Period(months, section, is_school))
             found += _ends(periods[-1])
         for line in lines:
-            found += _stated(line, section if months else None)
+            is_career = words.pattern("figures.overall").search(
+                line
+            )  # 工作年限 is about the trade at the top
+            found += _stated(line, section if months else f"{line} {headline}" if is_career else None)
     return (*found, *_lengths(periods))
 
 
 def _sections(lines: list[str], this_month: int) -> list[list[str]]:
     """A heading or a line with a period starts a section. A period alone belongs to the title above it."""
     sections: list[list[str]] = [[""]]
-    for line in filter(str.strip, lines):
+    for line in lines:
         current = sections[-1]
         if not _months(line, this_month):
             if words.pattern("figures.heading").search(line):

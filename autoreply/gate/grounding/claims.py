@@ -135,8 +135,10 @@ def _denies_evidence(denial: Clause, subject: Clause, evidence: Evidence) -> boo
 
 
 def _only_affirmed(item: str, statements: Sequence[Statement]) -> bool:
-    item = blanked(item, [each.span() for each in words.pattern("moods.never_did").finditer(item)])
-    named = specific(item)
+    verbs = [each.span() for each in words.pattern("moods.never_did").finditer(item)]
+    named = [term for term in terms(item) if term.word.startswith("@")]  # 没带过团队
+    item = blanked(item, [*verbs, *((term.start, term.end) for term in named)])
+    named += specific(item)
     found = [each for each in statements if named and all(term.found_in(each.wording) for term in named)]
     if not found or any(each.denies or each.pending for each in found):
         return False
@@ -168,9 +170,8 @@ def _answer(answer: Clause, question: Clause, review: Review) -> Iterator[Phrase
         if _denies_evidence(answer, question, evidence):
             yield phrase("claim.reversed", words=answer.quote())
         return
-    if any(
-        specific(each.plain) for each in review.clauses if each.mood is not Mood.ASKS and not _vouches(each)
-    ):
+    told = (term for each in review.clauses if each.mood is not Mood.ASKS for term in specific(each.plain))
+    if any(term.found_in(evidence.affirmed) for term in told):
         # 做过 to a broad question, with a true example
         unnamed = [term for term in unnamed if _is_name(term, question, review)]
     missing = [term for term in unnamed if not evidence.supports(term, question.plain, borrowed=True)]

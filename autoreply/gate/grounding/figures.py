@@ -12,6 +12,7 @@ from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
 
+_UNTOLD = {"", "anything"}  # 14个 may be people, 14项 may not
 _YEAR = 360  # days, as in `words/units.toml`
 
 
@@ -65,7 +66,7 @@ def _is_about_the_job(quantity: Quantity, clause: Clause, review: Review) -> boo
 def _comparable(one: Quantity, other: Quantity) -> bool:
     kinds = {one.kind, other.kind}
     return len(kinds) == 1 or (
-        bool(kinds & LOOSE) and kinds <= LOOSE | {"money", "foreign_money", "people", "things"}
+        bool(kinds & _UNTOLD) and kinds <= LOOSE | {"money", "foreign_money", "people"}
     )
 
 
