@@ -90,7 +90,11 @@ def _accounts(text: Text) -> Iterator[tuple[Span, str]]:
 
 
 def _numbers(text: Text) -> Iterator[tuple[Span, str]]:
-    digits = rewritten(in_digits(text), words.pattern("contact.not_dialled"), lambda found: "x" * len(found))
+    digits = in_digits(text)
+    for found in _STREAM.finditer(digits.plain):  # a mobile number, even if a part of it looks like a date
+        if _MOBILE.fullmatch(number := "".join(_RUN.findall(found[0]))):
+            yield digits.written_span(*found.span()), number
+    digits = rewritten(digits, words.pattern("contact.not_dialled"), lambda found: "x" * len(found))
     for found in _STREAM.finditer(digits.plain):
         if _is_dialled(found):
             yield digits.written_span(*found.span()), "".join(_RUN.findall(found[0]))
@@ -107,7 +111,7 @@ def _numbers(text: Text) -> Iterator[tuple[Span, str]]:
 
 def _is_dialled(stream: re.Match[str]) -> bool:
     number = "".join(_RUN.findall(stream[0]))
-    if _MOBILE.fullmatch(number) or _OTHER_NUMBER.fullmatch(number):
+    if _OTHER_NUMBER.fullmatch(number):
         return True
     if len(number) < 11 and words.pattern("contact.unit").match(stream.string, stream.end()):
         return False

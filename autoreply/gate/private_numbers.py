@@ -7,11 +7,13 @@ from functools import lru_cache
 from autoreply.gate import words
 from autoreply.gate.numbers import CHINESE_DIGITS, LOOSE, Quantity, quantities
 from autoreply.gate.private_prose import telling_words
-from autoreply.gate.spelling import FILLER, Span, overlaps, rewritten, without_spoken_numerals
+from autoreply.gate.spelling import FILLER, Span, in_digits, overlaps, rewritten, without_spoken_numerals
 from autoreply.gate.text import Text
 
+_DIGIT = f"[0-9{''.join(CHINESE_DIGITS)}]"
 _NUMERAL = f"[0-9{''.join(CHINESE_DIGITS)}十拾百佰千仟万点.]"
 _BETWEEN_NUMERALS = re.compile(rf"(?<={_NUMERAL})(?:(?!\.){FILLER}){{1,4}}(?={_NUMERAL}|[kw])|个(?=[kw]\b)")
+_DIGIT_BY_DIGIT = re.compile(f"{_DIGIT}{{3,12}}|{_DIGIT}{{2}}(?=k)")
 _DOTTED = re.compile(r"[0-9](?:\.[0-9]){2,9}")
 _PAYS_A_YEAR = range(12, 17)
 _NEAR = 14  # characters
@@ -44,6 +46,7 @@ def _quantities(source: str) -> list[Quantity]:
 def _readings(text: Text) -> list[Text]:
     joined = rewritten(without_spoken_numerals(text), _BETWEEN_NUMERALS, lambda _: "")
     joined = rewritten(joined, _DOTTED, lambda digits: digits.replace(".", ""))
+    joined = rewritten(joined, _DIGIT_BY_DIGIT, lambda digits: in_digits(Text.of(digits)).plain)
     return [text] if joined.plain == text.plain else [text, joined]
 
 

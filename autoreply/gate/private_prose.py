@@ -11,7 +11,7 @@ from autoreply.gate.text import HAN, Text
 
 _CLAUSE = re.compile(r"(?:[^,。!?;|()\n ]|(?<=[a-z]) (?=[a-z]))+")
 _SENTENCE = re.compile(r"[^。!?\n]{1,200}[?]?")
-_NAMES = ("nr", "nrt", "nt", "nz")  # the segmenter's tags for people, organisations and other proper nouns
+_MEANINGFUL = ("n", "v", "j", "l", "i", "x")  # how the segmenter's tags for nouns and verbs begin
 
 
 def spans(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
@@ -37,9 +37,12 @@ def telling_words(source: str) -> dict[str, str]:
     import rjieba  # takes a quarter of a second, which most commands need not spend
 
     common = words.pattern("private.common")
+    # A name that the dictionary lacks falls apart into single characters.
+    loose = "".join(word if len(word) == 1 else "," for word in rjieba.cut(source, False))
+    names = re.findall(f"(?=([{HAN}]{{2}}))", words.pattern("private.particle").sub(",", loose))
     return {
         word: tag
-        for word, tag in rjieba.tag(source)
+        for word, tag in (*rjieba.tag(source), *((name, "nz") for name in names))
         if re.fullmatch(f"[{HAN}]{{2,}}|[a-z][a-z0-9]{{2,}}", word) and not common.fullmatch(word)
     }
 
@@ -80,6 +83,7 @@ def _in_its_words(text: Text, value: str, public: str) -> Iterator[Span]:
     if not distinctive:
         return
     clauses = [{word for word in tags if word in clause} for clause in _CLAUSE.findall(value)]
+    ordinary = words.pattern("private.ordinary")
     patterns = {word: any_spelling(word) for word in tags}
     for sentence in _SENTENCE.finditer(text.plain):
         places = {
@@ -88,7 +92,9 @@ def _in_its_words(text: Text, value: str, public: str) -> Iterator[Span]:
             if (found := pattern.search(text.plain, *sentence.span()))
         }
         told = distinctive & places.keys()
-        unmistakable = any(tags[word] in _NAMES or (len(word) >= 4 and not word.isascii()) for word in told)
+        unmistakable = any(
+            tags[word].startswith(_MEANINGFUL) and not ordinary.fullmatch(word) for word in told
+        )
         most_of_a_clause = any(told & each and len(each & places.keys()) > len(each) / 2 for each in clauses)
         asks = len(told) == 1 and sentence[0].endswith(("?", "吗"))  # 请问有夜班吗
         if len(told) > 1 or ((unmistakable or most_of_a_clause) and not asks):

@@ -20,6 +20,7 @@ TOPICS = (
     "media",
     "card",
 )
+_ALSO_TRADES = {"scam", "interview", "test", "offer", "negotiation", "contact"}  # someone's daily work
 
 
 def topics_in(written: str) -> Iterator[tuple[str, str]]:
@@ -40,12 +41,16 @@ def _scam_in(written: str) -> str | None:
 def _find(topic: str, reading: Reading) -> str | None:
     lists = words.table("inbound")
     rest = reading.without(f"inbound.{topic}_harmless") if f"{topic}_harmless" in lists else reading
+    if topic in _ALSO_TRADES:
+        rest = rest.without("inbound.shop_talk")
     if found := rest.find(f"inbound.{topic}"):
         return found
     if f"{topic}_mention" in lists:
         for sentence in rest.sentences():
-            if (found := sentence.find(f"inbound.{topic}_mention")) and not sentence.find(
-                "inbound.about_work"
-            ):
+            if (found := sentence.find(f"inbound.{topic}_mention")) and not _is_about_work(sentence):
                 return found
     return None
+
+
+def _is_about_work(sentence: Reading) -> bool:
+    return bool(sentence.find("inbound.about_work")) and not sentence.find("inbound.at_the_owner")

@@ -177,3 +177,36 @@ def test_a_hold_quotes_the_words_as_written():
 )
 def test_look_alikes_pass(text):
     assert found(text) == []
+
+
+CONFIDED = {
+    "家事": "父亲在做透析，需要我陪护",
+    "机会": "已拿到澜汀示例置业的口头录用",
+    "原因": "和区域经理闹翻了，公司还拖欠季度奖金",
+    "健康": "右手有腱鞘炎",
+    "打算": "攒够钱就回老家开民宿",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"),
+    [
+        ("每周要跑三趟透析。", True),
+        ("家里老人离不开人。", True),
+        ("澜汀也在聊。", True),
+        ("另一家已经说要我了。", True),
+        ("跟上司有些不愉快。", True),
+        ("奖金一直压着。", True),
+        ("手上有点老毛病。", True),
+        ("以后想弄个民宿。", True),
+        ("我向区域经理汇报。", False),
+        ("请问奖金按季度发吗？", False),
+        ("确定录用后三周到岗。", False),
+        ("每个季度盘点一次。", False),
+        ("我拿到了中级职称。", False),
+        ("口头和书面汇报都做。", False),
+    ],
+)
+def test_one_telling_word_or_a_paraphrase_leaks_and_an_ordinary_word_does_not(text, leaks):
+    given = situation(settings={"profile": {"private": CONFIDED}}, resume="示例物流，向区域经理汇报")
+    assert ("leak.private" in codes(text, given)) == leaks
