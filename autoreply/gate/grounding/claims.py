@@ -102,7 +102,7 @@ def _misranked(clause: Clause, review: Review) -> list[Term]:
 
 def _unknown_employer(clause: Clause, evidence: Evidence) -> list[Term]:
     for found in words.pattern("moods.employer").finditer(clause.plain):
-        group = "name" if found["name"] else "called"
+        group = found.lastgroup or 0
         name = found[group]
         term = Term(name, *found.span(group), Weight.NAME)
         is_known = any(name[at : at + 2] in evidence.affirmed for at in range(len(name) - 1))

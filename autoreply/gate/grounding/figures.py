@@ -55,12 +55,20 @@ def _counted(clause: Clause) -> list[Quantity]:
 
 def _is_about_the_job(quantity: Quantity, clause: Clause, review: Review) -> bool:
     """A question may hold any number but a sum of money, which would be a demand unless they named it."""
-    if clause.mood is Mood.STATES:
+    if clause.mood is Mood.STATES and not _echoes_their_size(quantity, clause, review):
         return False
     if clause.mood is Mood.ASKS and not (quantity.kind in ("", "money") and quantity.high >= 1000):
         return True
     theirs = quantities(review.theirs)
     return any(_comparable(quantity, each) and set(quantity.bounds) <= set(each.bounds) for each in theirs)
+
+
+def _echoes_their_size(quantity: Quantity, clause: Clause, review: Review) -> bool:
+    """20人的团队不小了, unless the owner was asked."""
+    is_personal = any(clause.says(name) for name in ("self", "boast", "doing", "willing"))
+    was_asked = any(each.mood is Mood.ASKS for each in review.questions)
+    follows = words.pattern("figures.their_size").match(clause.plain[quantity.end :])
+    return bool(follows) and quantity.start == 0 and not is_personal and not was_asked
 
 
 def _comparable(one: Quantity, other: Quantity) -> bool:
