@@ -14,6 +14,7 @@ from autoreply.gate.text import HAN, Text, plain
 TOPICS = ("leaving", "notice", "start", "wanted_city", "salary", "status", "city")  # the narrower first
 
 _CLAUSE = re.compile(rf"(?:(?!(?<=[{HAN}]) [{HAN}]|\. )[^,。!?;\n])+\?*")  # a space may end one too
+_LIST_NUMBER = re.compile(r"(?<![0-9.])[1-9][.、)](?![0-9])")
 _TOKEN = re.compile(rf"[{HAN}]|[^\W{HAN}]+[+#]*")
 
 
@@ -33,7 +34,7 @@ class Gist:
 
 @lru_cache(maxsize=1024)
 def gist(wording: str, *, of_name: bool = False) -> Gist:
-    text = rest = Text.of(wording.replace("_", " ")).squeezed().plain.strip()
+    text = rest = _unnumbered(Text.of(wording.replace("_", " ")).squeezed().plain.strip())
     places = {}
     for topic in TOPICS:
         for key in (topic, f"{topic}_name") if of_name else (topic,):
@@ -82,6 +83,10 @@ def _questions(text: Text) -> Iterator[str]:
             lead_in = None
         else:
             lead_in = start
+
+
+def _unnumbered(text: str) -> str:
+    return _LIST_NUMBER.sub(" ", text) if _LIST_NUMBER.match(text) else text
 
 
 def _tokens(text: str) -> frozenset[str]:
