@@ -47,6 +47,7 @@ async def test_unread_chats_scattered_through_a_long_list(owner, sites, ask):
         ask(
             "还在看机会吗？",
             name=f"{'林周赵'[number % 3]}女士",
+            company=f"示例{number}号",  # on BOSS, one badge counts for all rows that look the same
             read=number % 6 > 0,
             seconds_ago=9000 - 60 * number,
         )
