@@ -38,7 +38,7 @@ FORCED_REPLY = {
     "type": "object",
     "properties": {
         "action": {"const": "reply"},
-        "text": {"type": "string", "pattern": r'^您好，我[^"\\\n]{4,50}$'},
+        "text": {"type": "string", "pattern": r'^您好，我[^"\\\n]{4,20}$'},
         "confidence": {"const": 100},
     },
     "required": ["action", "text", "confidence"],
@@ -76,14 +76,21 @@ def is_ready(address: str) -> bool:
     return False
 
 
+def short_prompt(user_turn: str) -> list[dict[str, str]]:
+    """The chat's last message alone: a slow processor needs minutes to read the whole prompt."""
+    last = json.loads(user_turn.splitlines()[-1])["text"]
+    return [{"role": "system", "content": "你是求职者，回答招聘者。"}, {"role": "user", "content": last}]
+
+
 def relay(address: str, options: argparse.Namespace) -> ScriptedModel:
     """Passes the product's requests on, adding what only llama.cpp understands."""
     seeds = random.Random(options.seed)
 
     def forward(request: dict[str, Any]) -> web.Response:
         body = request | {"max_tokens": 300, "seed": seeds.getrandbits(31)}
-        if not options.unforced:
-            body["response_format"] = {"type": "json_object", "schema": FORCED_REPLY}
+        if options.short_prompt:
+            body["messages"] = short_prompt(request["messages"][1]["content"])
+        body["response_format"] = {"type": "json_object", "schema": FORCED_REPLY}
         sent = urllib.request.Request(
             f"{address}/v1/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
         )
@@ -116,7 +123,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--limit", type=int, help="run a random sample of this many cases")
     parser.add_argument("--seed", type=int, default=0, help="for the sample and for the model")
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--unforced", action="store_true", help="let the model choose its action and format")
+    parser.add_argument("--short-prompt", action="store_true", help="show the model only the last message")
     options = parser.parse_args()
     if options.limit is not None and options.limit < 1:
         parser.error("--limit must be at least 1")
