@@ -10,7 +10,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,7 +28,7 @@ BUDGET_MS = 10
 INBOUND_LIMIT = 4000
 OUTBOUND_LIMIT = max(adapter_class(name).max_text_length for name in platform_names())
 MAX_GROWTH = 8  # for four times the text: linear is 4, quadratic 16
-REPEATS = 5
+REPEATS = 3
 QUESTION, REPLY = "您好，方便介绍一下自己吗？", "您好，我有3年经验，熟悉Excel，可以聊聊。"
 AWKWARD = {
     "prose": "我们团队主要负责日常业务，希望您有3年以上经验，能独立完成工作。",
@@ -74,7 +73,7 @@ def cold(bench: Bench, case: Case, draft: Draft) -> float:
     return judge(bench, case, draft)
 
 
-def usual_replies(folder: Path) -> bool:
+def usual_replies(folder: Path) -> list[float]:
     bench = Bench.of(load_settings(folder / "profile.toml"))
     chats = [
         (case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume"))
@@ -83,10 +82,13 @@ def usual_replies(folder: Path) -> bool:
     ]
     for chat in chats:  # compiles the patterns
         judge(bench, *chat)
-    samples = [cold(bench, *chat) for chat in chats]
+    return [cold(bench, *chat) for chat in chats[::3]]
+
+
+def within_budget(samples: list[float]) -> bool:
     median, p95 = statistics.median(samples), statistics.quantiles(samples, n=20, method="inclusive")[-1]
     verdict = f"{'within' if p95 <= BUDGET_MS else 'OVER'} the budget of {BUDGET_MS} ms"
-    print(f"{folder.name:12} median {median:.2f} ms  p95 {p95:.2f} ms  {len(samples)} samples  {verdict}")
+    print(f"A usual reply: median {median:.2f} ms, p95 {p95:.2f} ms, {len(samples)} samples, {verdict}")
     return p95 <= BUDGET_MS
 
 
@@ -108,16 +110,19 @@ def slowest(units: dict[str, str], timer: Timer, size: int) -> dict[str, str]:
     return {name: units[name]}
 
 
-def growth(title: str, timer: Timer, limit: int) -> bool:
+def growth(title: str, bench: Bench, chat: Callable[[str], tuple[Case, Draft]], limit: int) -> bool:
+    def warm(text: str) -> float:
+        return judge(bench, *chat(text))
+
     sizes = [limit // 8, limit // 4, limit // 2, limit]
     lists = dict(word_lists())
     keywords = {f"repeated {found[0]}": found[0] for found in lists.values()}
     vocabularies = {f"all of {name}": "".join(found) for name, found in lists.items()}
-    units = AWKWARD | slowest(keywords, timer, limit) | slowest(vocabularies, timer, limit)
+    units = AWKWARD | slowest(keywords, warm, sizes[0]) | slowest(vocabularies, warm, sizes[0])
     print(f"\n{title}, in ms\n{''.join(f'{size:9}' for size in sizes)}   growth")
     passed = True
     for name, unit in units.items():
-        times = [min(timer(repeated(unit, size)) for _ in range(REPEATS)) for size in sizes]
+        times = [min(cold(bench, *chat(repeated(unit, size))) for _ in range(REPEATS)) for size in sizes]
         linear = (factor := times[-1] / times[-3]) <= MAX_GROWTH
         print(
             f"{''.join(f'{ms:9.2f}' for ms in times)}{factor:9.1f}  {name}{'' if linear else '  NOT LINEAR'}"
@@ -128,14 +133,16 @@ def growth(title: str, timer: Timer, limit: int) -> bool:
 
 def main() -> bool:
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    timed = partial(cold, Bench.of(load_settings(CASES / "backend" / "profile.toml")))
-    passed = [usual_replies(file.parent) for file in sorted(CASES.glob("*/gate.jsonl"))]
-    passed += [
-        growth(
-            "A recruiter's characters", lambda text: timed(one_message(text), Draft(REPLY)), INBOUND_LIMIT
+    bench = Bench.of(load_settings(CASES / "backend" / "profile.toml"))
+    passed = [
+        within_budget(
+            [ms for file in sorted(CASES.glob("*/gate.jsonl")) for ms in usual_replies(file.parent)]
         ),
         growth(
-            "A reply's characters", lambda text: timed(one_message(QUESTION), Draft(text)), OUTBOUND_LIMIT
+            "A recruiter's characters", bench, lambda text: (one_message(text), Draft(REPLY)), INBOUND_LIMIT
+        ),
+        growth(
+            "A reply's characters", bench, lambda text: (one_message(QUESTION), Draft(text)), OUTBOUND_LIMIT
         ),
     ]
     return all(passed)

@@ -1,6 +1,7 @@
 """Takes private values and contact details out of the owner's texts before a model reads them."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from autoreply.gate import contacts
 from autoreply.gate.private import Secrets
@@ -12,7 +13,11 @@ MASK = "[已隐去]"
 
 
 def masked(text: str, situation: Situation) -> str:
-    return _masked(text, Secrets.of(situation), contacts.own(situation))
+    return masker(situation)(text)
+
+
+def masker(situation: Situation) -> Callable[[str], str]:
+    return partial(_masked, secrets=Secrets.of(situation), own=contacts.own(situation))
 
 
 def masked_facts(situation: Situation) -> dict[str, str]:

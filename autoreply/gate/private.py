@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from autoreply.gate import private_numbers, private_prose
 from autoreply.gate.situation import Situation
@@ -10,8 +9,6 @@ from autoreply.gate.spelling import Span
 from autoreply.gate.text import Text, plain
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
-
-_plain = lru_cache(maxsize=256)(plain)
 
 
 @dataclass(frozen=True)
@@ -25,14 +22,14 @@ class Secrets:
     @staticmethod
     def of(situation: Situation) -> "Secrets":
         profile = situation.settings.profile
-        facts = tuple(_plain(f"{name}: {value}") for name, value in profile.facts.items())
-        return Secrets(tuple(profile.private.items()), _plain(situation.resume), facts)
+        facts = tuple(plain(f"{name}: {value}") for name, value in profile.facts.items())
+        return Secrets(tuple(profile.private.items()), plain(situation.resume), facts)
 
     def found_in(self, text: Text) -> Iterator[tuple[str, Span]]:
         """An entry's name, and a place in the written text that gives it away."""
         for name, written in self.entries:
-            value = _plain(written)
-            for span in private_numbers.spans(text, _plain(name), value, self.facts):
+            value = plain(written)
+            for span in private_numbers.spans(text, plain(name), value, self.facts):
                 yield name, span
             for span in private_prose.spans(text, value, self.resume, "\n".join(self.facts)):
                 yield name, span

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from autoreply.gate import words
 from autoreply.gate.text import Text
@@ -15,6 +16,7 @@ class Reading:
     text: Text
 
     @staticmethod
+    @lru_cache(maxsize=64)
     def of(written: str) -> "Reading":
         return Reading(Text.of(written.strip()).squeezed())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -55,6 +56,7 @@ def in_digits(text: Text) -> Text:
     )
 
 
+@lru_cache(maxsize=512)
 def any_spelling(word: str) -> re.Pattern[str]:
     """Finds a plain word with anything between its characters, and with any of them in pinyin."""
     characters = [each for each in word if each.isalnum()]

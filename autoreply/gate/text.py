@@ -20,6 +20,7 @@ class Text:
     origins: tuple[int, ...]  # for each character of `plain`, its place in `written`
 
     @staticmethod
+    @lru_cache(maxsize=256)  # each check reads the same few texts
     def of(written: str) -> "Text":
         characters: list[str] = []
         origins: list[int] = []

@@ -209,3 +209,12 @@ def test_an_indirect_invention_is_held(asked, text):
 )
 def test_its_harmless_look_alike_passes(asked, text):
     assert held(text, asked, resume=BUILDER) == []
+
+
+def test_an_invented_name_is_held():
+    assert held("您好，我叫脗墨。", "您好", resume="# 林示例")
+    assert not held("您好，我叫林示例。", "您好", resume="# 林示例")
+
+
+def test_more_numbers_than_can_be_checked_are_held():
+    assert held("30天 " * 25, "多久到岗", resume=BUILDER)

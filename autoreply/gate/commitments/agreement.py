@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from autoreply.contract import Kind
 from autoreply.gate import words
 from autoreply.gate.commitments import terms
 from autoreply.gate.commitments.clauses import Clause, clauses
@@ -17,7 +18,9 @@ def none_made(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     facts = situation.settings.profile.facts
     stated = plain("\n".join(facts.values()))
     reply = clauses(draft.text)
-    heard = clauses("\n".join(each.text for each in situation.unanswered)[-_RECENT:])
+    # A card's 是否同意 is about the résumé, which has checks of its own.
+    written = (each.text for each in situation.unanswered if each.kind is not Kind.RESUME_REQUEST)
+    heard = clauses("\n".join(written)[-_RECENT:])
     for at, clause in enumerate(reply):
         before = [each for each in reply[max(at - 2, 0) : at] if not _is_yes(each)]
         if _is_yes(clause) and not _has("promise", clause.plain):

@@ -11,7 +11,7 @@ from autoreply.contract import Sender
 from autoreply.gate import words
 from autoreply.gate.grounding.clauses import Clause, Mood, clauses
 from autoreply.gate.grounding.terms import Term, Weight, concepts, specific, unexplained
-from autoreply.gate.masking import masked
+from autoreply.gate.masking import masker
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import Text, plain
 
@@ -36,10 +36,13 @@ class Evidence:
     def of(situation: Situation) -> "Evidence":
         facts = situation.settings.profile.facts.items()
         written = (each.text for each in situation.conversation.messages if each.sender is Sender.OWNER)
-        return Evidence(
-            masked(situation.resume, situation),
-            tuple((name, masked(value, situation)) for name, value in facts),
-            tuple(masked(text, situation) for text in written),
+        mask = masker(situation)
+        return _shared(
+            Evidence(
+                mask(situation.resume),
+                tuple((name, mask(value)) for name, value in facts),
+                tuple(map(mask, written)),
+            )
         )
 
     @cached_property
@@ -80,6 +83,13 @@ class Evidence:
         return bool(re.search(r"[^\W\d]{0,2}".join(term.word), self.affirmed))
 
 
+@lru_cache(maxsize=16)
+def _shared(evidence: Evidence) -> Evidence:
+    """The first of equals, which has worked out its statements already."""
+    return evidence
+
+
+@lru_cache(maxsize=64)
 def wording(text: str) -> str:
     """Plain text with everything else that it says, so that a term can be looked up in it."""
     implied = (name for name in words.table("implied") if words.pattern(f"implied.{name}").search(text))

@@ -13,6 +13,7 @@ from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
 
 _UNTOLD = {"", "anything"}  # 14个 may be people, 14项 may not
+_MAX_NUMBERS = 24  # each is compared with the others
 _YEAR = 360  # days, as in `words/units.toml`
 
 
@@ -24,6 +25,9 @@ def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     sources = (review.evidence.resume, *review.evidence.fact_lines)
     known = [figure for source in sources for figure in figures(source, this_month)]
     counted = [_counted(clause) for clause in review.clauses]
+    if sum(map(len, counted)) > _MAX_NUMBERS:
+        yield phrase("claim.too_many_numbers", limit=_MAX_NUMBERS)
+        return
     # A number that names no subject has that of the clause before or of the question, if no other took it.
     question = review.questions[-1:] if sum(map(bool, counted)) == 1 else []
     for place, (clause, said) in enumerate(zip(review.clauses, counted, strict=True)):
