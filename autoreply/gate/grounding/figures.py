@@ -26,7 +26,7 @@ def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     known = [figure for source in sources for figure in figures(source, this_month)]
     counted = [_counted(clause) for clause in review.clauses]
     if sum(map(len, counted)) > _MAX_NUMBERS:
-        yield phrase("claim.too_many_numbers", limit=_MAX_NUMBERS)
+        yield phrase("claim.too_many_numbers", words=draft.text, limit=_MAX_NUMBERS)
         return
     # A number that names no subject has that of the clause before or of the question, if no other took it.
     question = review.questions[-1:] if sum(map(bool, counted)) == 1 else []
