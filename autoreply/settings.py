@@ -91,9 +91,13 @@ def _known_platform(name: str) -> str:
     return name
 
 
-def _variable_name(name: str) -> str:
+def is_key_name(name: str) -> bool:
     looks_like_a_key = len(name) >= 24 and re.search("[a-z]", name) and re.search(r"\d", name)
-    if looks_like_a_key or not name.isidentifier():
+    return name.isidentifier() and not looks_like_a_key
+
+
+def _variable_name(name: str) -> str:
+    if not is_key_name(name):
         raise BadValue("settings.key_in_file")
     return name
 
