@@ -1,10 +1,10 @@
 """What the core and a platform know of each other. This module imports nothing of ours."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 
 class Sender(StrEnum):
@@ -125,7 +125,7 @@ class PageBlanked(PlatformError):
 
 
 class PageChanged(PlatformError):
-    """The page loaded but is not as we know it. The message names the missing element or field."""
+    """The page loaded but is not as we know it. The message names the selector's key, or the field."""
 
     health = Health.PAGE_CHANGED
 
@@ -225,3 +225,43 @@ class ChatAdapter(Protocol):
 
     async def has_news(self) -> bool:
         """Whether the page has changed since the last `scan`. Cheap, and causes no request."""
+
+
+class Sighting(StrEnum):
+    FOUND = "found"
+    MISSING = "missing"  # it should be there now
+    NOT_SHOWN = "not_shown"  # it is there only at times, as a badge or a login dialog is
+    NEEDS_CHAT = "needs_chat"
+    NEEDS_SEND = "needs_send"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The verdict on one selector or response. It holds nothing that was read from the site."""
+
+    name: str
+    sighting: Sighting
+    lacking: tuple[str, ...] = ()  # a response's missing fields
+
+
+@dataclass(frozen=True)
+class Inspection:
+    selectors: tuple[Probe, ...]
+    responses: tuple[Probe, ...]
+    bodies: Mapping[str, Any]  # the newest JSON from each URL path; a report shows only its shape
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    """Optional for a `ChatAdapter`: `doctor` checks its page, and the owner can override its selectors.
+
+    If there are overrides it is built as `Adapter(page, overrides)`, with keys of `default_selectors`.
+    """
+
+    default_selectors: ClassVar[Mapping[str, str]]
+
+    async def inspect(self, chat: Conversation | None) -> Inspection:
+        """Judge every selector and response by the page as it is, without a click or a request.
+
+        It follows a `scan`, which may have raised `PageChanged`. `chat` is what `read` then returned, if any.
+        """

@@ -1,6 +1,6 @@
 """Finds platforms by their entry points, so that the core knows none by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, Protocol, cast
@@ -22,6 +22,16 @@ def platform_names() -> tuple[str, ...]:
 @cache
 def adapter_class(platform: str) -> AdapterClass:
     return cast(AdapterClass, entry_points(group="autoreply.platforms")[platform].load())
+
+
+def default_selectors(platform: str) -> Mapping[str, str]:
+    """Empty for an adapter that is not `Inspectable`."""
+    return getattr(adapter_class(platform), "default_selectors", {})
+
+
+def build_adapter(platform: str, page: object, overrides: Mapping[str, str] | None) -> ChatAdapter:
+    build = adapter_class(platform)
+    return build(page, overrides) if overrides else build(page)
 
 
 def replica_class(platform: str) -> Any:

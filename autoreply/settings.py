@@ -1,5 +1,6 @@
 """The shape of the settings file. `config.example.toml` explains each key."""
 
+import difflib
 import locale
 import os
 import re
@@ -13,7 +14,7 @@ import platformdirs
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from autoreply.phrases import BadInput, Language
-from autoreply.registry import platform_names
+from autoreply.registry import default_selectors, platform_names
 
 
 class Mode(StrEnum):
@@ -94,6 +95,16 @@ def _known_platform(name: str) -> str:
 def is_key_name(name: str) -> bool:
     looks_like_a_key = len(name) >= 24 and re.search("[a-z]", name) and re.search(r"\d", name)
     return name.isidentifier() and not looks_like_a_key
+
+
+def _known_selectors(overrides: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    for platform, chosen in overrides.items():
+        known = default_selectors(platform)
+        if unknown := next((key for key in chosen if key not in known), None):
+            nearest = difflib.get_close_matches(unknown.lower(), known, n=1, cutoff=0)
+            code = "settings.selector" if nearest else "settings.no_selectors"
+            raise BadValue(code, platform=platform, name=unknown, nearest="".join(nearest))
+    return overrides
 
 
 def _variable_name(name: str) -> str:
@@ -213,6 +224,10 @@ class Settings(Section):
     language: Language = Field(default_factory=system_language)
     browser: BrowserSettings = BrowserSettings()
     platforms: PlatformSettings = Field(default_factory=PlatformSettings)
+    selectors: Annotated[
+        dict[Annotated[str, AfterValidator(_known_platform)], dict[Text, Text]],
+        AfterValidator(_known_selectors),
+    ] = {}
     models: list[ModelSettings] = []
     profile: ProfileSettings = ProfileSettings()
     reply: ReplySettings = ReplySettings()

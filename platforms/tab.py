@@ -111,6 +111,9 @@ class Diagnosing(Protocol):
     async def raise_if_stopped(self) -> None:
         """Raise the matching `PlatformError` if the tab shows a login page, a challenge or nothing."""
 
+    async def raise_if_miswritten(self) -> None:
+        """Raise `PageChanged` if a selector, as the owner has overridden it, is not CSS."""
+
 
 A = TypeVar("A", bound=Diagnosing)
 Call = Callable[Concatenate[A, P], Coroutine[Any, Any, T]]
@@ -126,9 +129,10 @@ def guarded(seconds: float) -> Callable[[Call[A, P, T]], Call[A, P, T]]:
                 async with asyncio.timeout(seconds):
                     return await call(adapter, *args, **kwargs)
             except Exception as error:
-                await _diagnose(adapter)
+                await _diagnose(adapter.raise_if_stopped)
                 if isinstance(error, PlatformError | Obstructed):
                     raise
+                await _diagnose(adapter.raise_if_miswritten)
                 detail = str(error).partition("\n")[0] or f"no result in {seconds:g} s"
                 raise CannotTell(f"{call.__name__}: {detail}") from error
 
@@ -137,10 +141,10 @@ def guarded(seconds: float) -> Callable[[Call[A, P, T]], Call[A, P, T]]:
     return decorate
 
 
-async def _diagnose(adapter: Diagnosing) -> None:
+async def _diagnose(raise_if_so: Callable[[], Awaitable[None]]) -> None:
     try:
         async with asyncio.timeout(CLICK_SECONDS):
-            await adapter.raise_if_stopped()
+            await raise_if_so()
     except PlatformError:
         raise
     except Exception:

@@ -1,7 +1,8 @@
 """BOSS直聘's chat, as the contract describes it."""
 
 import contextlib
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import asdict
 from datetime import datetime
 from typing import ClassVar
 
@@ -14,6 +15,7 @@ from autoreply.contract import (
     Commit,
     Conversation,
     Delivery,
+    Inspection,
     NeedsLogin,
     Obstacle,
     Obstructed,
@@ -21,6 +23,7 @@ from autoreply.contract import (
 )
 
 from ..tab import guarded
+from . import expectations
 from .chat_list import ChatListPanel, View
 from .composer import Composer
 from .contacts import Contacts, Tie, tie
@@ -33,9 +36,10 @@ from .window import LOAD_SECONDS, REACTION_SECONDS, Window
 class BossAdapter:
     title: ClassVar[str] = "BOSS直聘"
     max_text_length: ClassVar[int] = 1000
+    default_selectors: ClassVar[Mapping[str, str]] = asdict(Selectors())
 
-    def __init__(self, page: Page, selectors: Selectors | None = None) -> None:
-        self._window = window = Window(page, selectors or Selectors())
+    def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
+        self._window = window = Window(page, Selectors(**overrides or {}))
         self._contacts = Contacts(window)
         self._panel = ChatListPanel(window, self._contacts)
         self._pane = Pane(window, self._contacts, self._panel)
@@ -51,6 +55,9 @@ class BossAdapter:
 
     async def raise_if_stopped(self) -> None:
         await self._window.raise_if_stopped()
+
+    async def raise_if_miswritten(self) -> None:
+        await self._window.css.raise_if_miswritten(self._window.page)
 
     @guarded(45)
     async def show_login(self) -> None:
@@ -108,6 +115,11 @@ class BossAdapter:
             await self._window.raise_if_stopped()
             return self._scanned != (await self._panel.view(), (await self._pane.watch()).ids)
 
+    @guarded(30)
+    async def inspect(self, chat: Conversation | None) -> Inspection:
+        await self._window.raise_if_stopped()
+        return await expectations.inspect(self._window, chat, has_chats=bool(self._contacts.by_id))
+
     @contextlib.contextmanager
     def _reloading_after_failure(self) -> Iterator[None]:
         try:
@@ -155,7 +167,7 @@ class BossAdapter:
         survey = await self._window.wait(complete, REACTION_SECONDS)
         top, ties = survey or await sweep()
         if lacks_badges(top, ties):
-            raise PageChanged(f"the list counts unread chats, but no row has {self._window.css.row_badge}")
+            raise self._window.css.missing("row_badge")
         return top, ties
 
 

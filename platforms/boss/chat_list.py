@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from autoreply.contract import CannotTell, Obstacle, Obstructed, PageChanged
+from autoreply.contract import CannotTell, Obstacle, Obstructed
 
 from .contacts import Contact, Contacts, Row, label, tie
 from .window import ANSWER_SECONDS, LOAD_SECONDS, REACTION_SECONDS, Window
@@ -104,12 +104,12 @@ class ChatListPanel:
 
         if view := await self._window.wait(arrived, LOAD_SECONDS):
             if view.rows and not any(row.label[0] for row in view.rows):
-                raise PageChanged(f"no {css.row_name} in the rows")
+                raise css.missing("row_name")
             return view
         await self._window.raise_if_never_loaded()
         view = await self.view()
         if contacts.by_id and not (contacts.loading or view.rows or view.empty):
-            raise PageChanged(f"no {css.row} in {css.list_scroller}")
+            raise css.missing("row", "list_scroller")
         raise CannotTell("the chat list did not load")
 
     async def sweep(self) -> tuple[View, list[Row]]:

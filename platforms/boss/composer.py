@@ -13,7 +13,6 @@ from autoreply.contract import (
     Kind,
     Obstacle,
     Obstructed,
-    PageChanged,
     Refused,
     Sender,
     Sent,
@@ -71,7 +70,7 @@ class Composer:
 
         if not await window.wait(clear, REACTION_SECONDS):
             if not await self._box.count():
-                raise PageChanged(f"no {window.css.box}")
+                raise window.css.missing("box")
             raise Obstructed(Obstacle.COVERED, "something lies over the box")
 
     async def _verdict(self, text: str, before: Conversation, screen_before: Screen) -> Delivery | None:

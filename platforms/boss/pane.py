@@ -131,7 +131,7 @@ class Pane:
             if not all(each.done for each in self._window.exchanges(wire.HISTORY, after=opening.mark)):
                 raise CannotTell("the chat's history did not arrive")
             if self._fetched_since(opening) and not any(screen.ids):
-                raise PageChanged(f"no {self._window.css.message} with a data-mid")
+                raise PageChanged(f"no data-mid at {self._window.css.named('message')}")
         return False
 
     async def _has_ended(self, opening: _Opening, badged: bool) -> bool:

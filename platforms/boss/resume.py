@@ -84,7 +84,7 @@ class ResumeSender:
         button = window.visible(self._css.toolbar_button).filter(has_text=_OFFER)
         if not await window.wait(self._enabled(button).count, _ENABLING_SECONDS):
             if not await button.count():
-                raise PageChanged(f"no {self._css.toolbar_button} that reads 发简历")
+                raise PageChanged(f"no 发简历 at {self._css.named('toolbar_button')}")
             raise Obstructed(Obstacle.RESUME_UNAVAILABLE, await button.get_attribute("aria-label") or "")
         mark = window.tab.mark
         await window.tab.click(button)
@@ -95,7 +95,7 @@ class ResumeSender:
         if not await window.wait(reacted, ANSWER_SECONDS):
             if self._stored_files() == []:
                 raise Obstructed(Obstacle.NO_ATTACHMENT, "the site stores no file")
-            raise PageChanged(f"neither {self._css.popover_confirm} nor {self._css.chooser_file} appeared")
+            raise self._css.missing("popover_confirm", "chooser_file")
         if refusal := self._refusal(mark):
             raise Obstructed(Obstacle.RESUME_UNAVAILABLE, refusal)
         before = await self._commit_and_click(chat, await self._choose(attachment), commit)
@@ -132,7 +132,7 @@ class ResumeSender:
             await self._window.tab.click_exactly(files.nth(place))
             if await self._window.wait(confirm.count, REACTION_SECONDS):
                 return confirm
-        raise PageChanged(f"{self._css.chooser_confirm} stays disabled")
+        raise PageChanged(f"{self._css.named('chooser_confirm')} stays disabled")
 
     async def _commit_and_click(self, chat: Conversation, control: Locator, commit: Commit) -> Conversation:
         if not await self._window.wait(partial(self._window.tab.reachable, control), REACTION_SECONDS):

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from ..selectors import SelectorTable
+
 
 @dataclass(frozen=True)
-class Selectors:
+class Selectors(SelectorTable):
     # The page as a whole
     chat_page: str = ".chat-container, .chat-wrap, .user-list"
     signed_in: str = 'a[ka="header-username"], .nav-figure'

@@ -1,6 +1,7 @@
 """猎聘 as the contract sees it. This module decides when the page is loaded; its parts do the rest."""
 
-from collections.abc import Awaitable, Callable, Set
+from collections.abc import Awaitable, Callable, Mapping, Set
+from dataclasses import asdict
 from datetime import datetime
 from typing import ClassVar, TypeVar
 
@@ -12,6 +13,7 @@ from autoreply.contract import (
     Commit,
     Conversation,
     Delivery,
+    Inspection,
     Kind,
     Obstacle,
     Obstructed,
@@ -23,7 +25,7 @@ from autoreply.contract import (
 )
 
 from ..tab import guarded
-from . import wire
+from . import expectations, wire
 from .composer import Composer
 from .dialogs import Dialogs
 from .drawer import Drawer
@@ -39,9 +41,10 @@ T = TypeVar("T")
 class LiepinAdapter:
     title: ClassVar[str] = "猎聘"
     max_text_length: ClassVar[int] = 800
+    default_selectors: ClassVar[Mapping[str, str]] = asdict(Selectors())
 
-    def __init__(self, page: Page, selectors: Selectors | None = None) -> None:
-        self._portal = Portal(page, selectors or Selectors())
+    def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
+        self._portal = Portal(page, Selectors(**overrides or {}))
         dialogs = Dialogs(self._portal)
         self._drawer = Drawer(self._portal, dialogs)
         self._window = Window(self._portal, self._drawer, dialogs)
@@ -56,6 +59,9 @@ class LiepinAdapter:
         except PlatformError:
             self._refusal_reported = True
             raise
+
+    async def raise_if_miswritten(self) -> None:
+        await self._portal.selectors.raise_if_miswritten(self._portal.page)
 
     @guarded(60)
     async def show_login(self) -> None:
@@ -119,6 +125,11 @@ class LiepinAdapter:
         await self.raise_if_stopped()
         await self._window.report()
         return await self._drawer.has_news()
+
+    @guarded(30)
+    async def inspect(self, chat: Conversation | None) -> Inspection:
+        await self.raise_if_stopped()
+        return await expectations.inspect(self._portal, chat, has_chats=bool(self._drawer.roster.listed))
 
     async def _reload(self) -> None:
         await self.raise_if_stopped()

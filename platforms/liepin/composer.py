@@ -12,7 +12,6 @@ from autoreply.contract import (
     Message,
     Obstacle,
     Obstructed,
-    PageChanged,
     Refused,
     Sender,
     Sent,
@@ -46,7 +45,7 @@ class Composer:
     async def send(self, chat_id: str, text: str, commit: Commit) -> Delivery | None:
         """None, with nothing sent or committed, if the window changed before the last check."""
         if not await self._portal.wait(self._box.count, MOUNT_SECONDS):
-            raise PageChanged(self._portal.selectors.box)
+            raise self._portal.selectors.missing("box")
         await self._dialogs.close_known()
         if not (sight := await self._window.unchanged()):
             return None

@@ -157,10 +157,10 @@ class Drawer:
 
         if not await portal.wait(opened, OPEN_SECONDS):
             if self.roster.cursor:
-                raise PageChanged(portal.selectors.drawer)
+                raise portal.selectors.missing("drawer")
             if next_click or self._loading:
                 raise CannotTell("the chat list did not load")
-            raise await portal.explain_absence(portal.selectors.entry)
+            raise await portal.explain_absence("entry")
         expect_rows = self.roster.listed or (await self.view()).total
         if view := await portal.wait(filled, DRAW_SECONDS if expect_rows else 0):
             return view
@@ -168,7 +168,7 @@ class Drawer:
         if self._loading or (view.total and not self.roster.listed):
             raise CannotTell("the chat list is not all there")
         if expect_rows:
-            raise PageChanged("data-tlg-ext: to_imid" if view.rows else portal.selectors.row)
+            raise PageChanged("data-tlg-ext: to_imid") if view.rows else portal.selectors.missing("row")
         return view
 
     async def _sweep(self, enough: Callable[[Seen, View], bool]) -> tuple[Seen, View]:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Frame, Locator, Page, Request
 
-from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PageChanged, PlatformError
+from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PlatformError
 
 from ..tab import Exchange, Tab, until
 from . import wire
@@ -142,12 +142,14 @@ class Portal:
             if stop and not isinstance(stop, wire.Gated):  # a gate matters only on a request that we need
                 raise stop
 
-    async def explain_absence(self, css: str) -> PlatformError:
+    async def explain_absence(self, key: str) -> PlatformError:
         """Why something that every loaded page has did not appear."""
         status = await self.look(_STATUS)
         if status["empty"] or len(self._reloads) > 2:
             return PageBlanked("the page stays empty or keeps reloading")
-        return PageChanged(css) if status["signed_in"] else CannotTell("the page did not finish loading")
+        if status["signed_in"]:
+            return self.selectors.missing(key)
+        return CannotTell("the page did not finish loading")
 
     def _raise_if_blanked(self, empty: bool) -> None:
         if self.page.url == "about:blank":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from playwright.async_api import Locator
 
-from autoreply.contract import Commit, Conversation, Kind, Obstacle, Obstructed, PageChanged, Refused
+from autoreply.contract import Commit, Conversation, Kind, Obstacle, Obstructed, Refused
 
 from ..tab import Exchange
 from . import wire
@@ -103,9 +103,10 @@ class ResumeSender:
     async def _through_toolbar(self, attachment: str | None) -> Locator:
         """Go as far as the control that may send, and return it."""
         portal, dialogs = self._portal, self._dialogs
-        button = self._window.find(portal.selectors.resume).first
+        # An override may be loose enough to fit the buttons that give away contact details.
+        button = self._window.find(portal.selectors.resume).filter(has_not_text=wire.CONTACT_WORDS).first
         if not await portal.wait(button.count, MOUNT_SECONDS):
-            raise PageChanged(portal.selectors.resume)
+            raise portal.selectors.missing("resume")
         if not await portal.wait(lambda: button.evaluate(_ENABLED, portal.selectors.disabled), MOUNT_SECONDS):
             raise Obstructed(Obstacle.RESUME_UNAVAILABLE)
         if not await portal.wait(lambda: portal.tab.reachable(button), MOUNT_SECONDS):
@@ -123,7 +124,7 @@ class ResumeSender:
     async def _go_ahead(self, dialog: Locator) -> Locator:
         button = self._dialogs.button(dialog, "立即投递", "确定")
         if not await self._portal.wait(button.count, MOUNT_SECONDS):
-            raise PageChanged(self._portal.selectors.dialog_button)
+            raise self._portal.selectors.missing("dialog_button")
         return button
 
     async def _choose(self, attachment: str | None) -> None:

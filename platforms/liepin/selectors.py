@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from ..selectors import SelectorTable
+
 
 @dataclass(frozen=True)
-class Selectors:
+class Selectors(SelectorTable):
     signed_in: str = "#header-quick-menu-user-info"
     signed_out: str = "#header-quick-menu-login"  # the class of the same name means the opposite
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from playwright.async_api import JSHandle, Locator
 
-from autoreply.contract import CannotTell, Conversation, Job, Message, Obstacle, Obstructed, PageChanged
+from autoreply.contract import CannotTell, Conversation, Job, Message, Obstacle, Obstructed
 
 from ..tab import Exchange
 from . import wire
@@ -144,7 +144,7 @@ class Window:
         selectors = self._portal.selectors
         control = self.find(selectors.window_close).first
         if not await control.count():
-            raise PageChanged(selectors.window_close)
+            raise selectors.missing("window_close")
         await self._portal.tab.click(control)
         if not await self._portal.wait(self._portal.find(selectors.window).first.is_hidden, MOUNT_SECONDS):
             raise Obstructed(Obstacle.COVERED, "the chat window does not close")
@@ -226,11 +226,11 @@ class Window:
         if not (sight := await self._drawn(transcript)):
             selectors = self._portal.selectors
             if not (sight := await self._portal.wait(self.look, MOUNT_SECONDS)):
-                raise PageChanged(selectors.window)
+                raise selectors.missing("window")
             if not trusting:
                 return None
             if not sight.pane.bubbles:
-                raise PageChanged(f"{selectors.message} {selectors.message_body}")
+                raise selectors.missing("message", "message_body")
             row = self._drawer.roster.listed.get(transcript.chat_id)
             misnamed = row and sight.pane.name and squeezed(row.recruiter) not in squeezed(sight.pane.name)
             if misnamed or transcript.contradicts(sight.pane.bubbles):

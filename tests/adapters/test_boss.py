@@ -1,6 +1,5 @@
 """What is particular to BOSS: its JSON, its rows without ids, and its ways of stopping us."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -172,9 +171,9 @@ def test_twins_rows_are_told_apart_only_as_far_as_their_previews_allow(previews,
 
 async def test_badges_that_cannot_be_found_are_not_no_news(page, recruiter):
     recruiter()
-    adapter = BossAdapter(page, replace(Selectors(), row_badge=".renamed"))
+    adapter = BossAdapter(page, {"row_badge": ".renamed"})
 
-    with pytest.raises(PageChanged, match="renamed"):
+    with pytest.raises(PageChanged, match="row_badge.*renamed"):
         await adapter.scan(None)
 
 
