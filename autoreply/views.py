@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session, joinedload, selectinload
 
 from autoreply import outbox, standing_back
 from autoreply.clock import CHINA, start_of_day
@@ -24,7 +24,7 @@ def status(workspace: Workspace) -> View:
     settings, today = workspace.settings, start_of_day(workspace.clock.now())
     platforms = {}
     with workspace.store.transaction() as db:
-        live = db.scalars(select(Batch).where(Batch.state.in_(LIVE))).all()
+        live = db.scalars(select(Batch).where(Batch.state.in_(LIVE)).options(joinedload(Batch.chat))).all()
         counts = Counter((batch.chat.platform, batch.state in IN_INBOX) for batch in live)
         for name in settings.platforms.enabled:
             row = queries.platform_row(db, name)
@@ -47,7 +47,10 @@ def status(workspace: Workspace) -> View:
 def inbox(workspace: Workspace) -> list[View]:
     """Possible scams first, then what is urgent, then the oldest."""
     with workspace.store.transaction() as db:
-        waiting = db.scalars(select(Batch).where(Batch.state.in_(IN_INBOX)).order_by(Batch.id))
+        with_messages = joinedload(Batch.chat).selectinload(Chat.messages)
+        waiting = db.scalars(
+            select(Batch).where(Batch.state.in_(IN_INBOX)).order_by(Batch.id).options(with_messages)
+        )
         items = [_item(db, workspace, batch) for batch in waiting.all()]
     return sorted(items, key=lambda item: (not item["scam"], not item["urgent"]))
 

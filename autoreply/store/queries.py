@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import func, select, union
 from sqlalchemy.orm import Session
 
-from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, Platform
+from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, PartState, Platform
 
 
 def platform_row(db: Session, name: str) -> Platform:
@@ -24,6 +24,8 @@ def chats_with_work(db: Session, platform: str) -> list[Chat]:
 
 def sent_since(db: Session, platform: str, since: datetime) -> int:
     """Batches of which anything went, or may have."""
-    clicked = select(Part.batch_id).where(Part.clicked_at >= since, Part.state.in_(MAY_HAVE_GONE))
+    # Put as "not in", or SQLite takes the index on the state, and walks every part that was ever sent.
+    gone = Part.state.not_in([state for state in PartState if state not in MAY_HAVE_GONE])
+    clicked = select(Part.batch_id).where(Part.clicked_at >= since, gone)
     platforms = select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(clicked))
     return dict(db.execute(platforms.group_by(Chat.platform)).all()).get(platform, 0)

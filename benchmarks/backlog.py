@@ -1,0 +1,98 @@
+"""A backlog of unread chats, beside a baseline with fixed waits. docs/benchmarks.md has the method."""
+
+import asyncio
+import statistics
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated
+
+import typer
+from harness import ANSWER, Figure, add_unread, conclude, fail, on_replicas
+
+from autoreply.browser import Browser
+from autoreply.daemon.once import run_once
+from autoreply.daemon.worker import Watcher, Worker
+from autoreply.workspace import Workspace
+
+MIN_SPEED_UP = 4
+MAX_SECONDS_A_CHAT = 1.5
+BASELINE_WAITS = {"boss": (4.4, 7.3), "liepin": (3.3, 5.7)}  # seconds a chat
+RULE = {"name": "still looking", "pattern": "还在看.*机会", "text": ANSWER}
+
+
+class Stopwatch(Watcher):
+    """Times each platform from the end of its scan until it has nothing left to do."""
+
+    def __init__(self) -> None:
+        self._started: dict[str, float] = {}
+        self.seconds: dict[str, float] = {}
+
+    def working(self, platform: str, chats_left: int | None) -> None:
+        if chats_left is not None:
+            now = time.monotonic()
+            self.seconds[platform] = now - self._started.setdefault(platform, now)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: dict[str, float]
+    arrivals: dict[str, list[float]]
+
+    def seconds_between_replies(self, platform: str) -> list[float]:
+        # Once one platform has finished, the other has the browser to itself, which would flatter it.
+        first_finish = min(times[-1] for times in self.arrivals.values())
+        return [later - at for at, later in pairwise(self.arrivals[platform]) if later <= first_finish]
+
+
+async def run_baseline(workspace: Workspace, watcher: Watcher) -> None:
+    """Our own adapters, held to the fixed waits. The work is done during each wait, so it costs nothing."""
+
+    async def answer(worker: Worker, chat_id: int) -> None:
+        while any(errand.chat_id == chat_id for errand in worker.errands()):
+            await worker.visit(chat_id)
+            await asyncio.gather(*worker.thinking.values())
+
+    async def work_through(worker: Worker) -> None:
+        await worker.scan()
+        errands, (shortest, longest) = worker.errands(), BASELINE_WAITS[worker.platform]
+        watcher.working(worker.platform, len(errands))
+        for number, errand in enumerate(errands):
+            wait = shortest + (longest - shortest) * number / (len(errands) - 1)
+            await asyncio.gather(answer(worker, errand.chat_id), asyncio.sleep(wait))
+        watcher.working(worker.platform, 0)
+
+    async with Browser(workspace.settings.browser, workspace.store.data_dir) as browser:
+        workers = [Worker(workspace, name, browser, watcher) for name in BASELINE_WAITS]
+        await asyncio.gather(*map(work_through, workers))
+
+
+def measure(run: Callable[[Workspace, Watcher], Awaitable[None]], chats: int) -> Run:
+    stopwatch = Stopwatch()
+    with on_replicas(reply={"rules": [RULE], "max_per_day": chats}) as (workspace, sites):
+        for site in sites.values():
+            add_unread(site, chats)
+        asyncio.run(run(workspace, stopwatch))
+        for name, site in sites.items():
+            if any(site.sent_to(chat) != [ANSWER] for chat in site.chats):
+                fail(workspace, f"{name} did not answer each chat exactly once")
+    return Run(stopwatch.seconds, {name: [each.at for each in site.received] for name, site in sites.items()})
+
+
+def main(chats: Annotated[int, typer.Option(min=4, help="On each platform.")] = 12) -> None:
+    ours, baseline = measure(run_once, chats), measure(run_baseline, chats)
+    figures = []
+    for name in BASELINE_WAITS:
+        fast, slow, gaps = ours.seconds[name], baseline.seconds[name], ours.seconds_between_replies(name)
+        totals = f"{chats} chats in {fast:.1f} s, the baseline in {slow:.1f} s"
+        median = statistics.median(gaps or [fast / chats])
+        figures += [
+            Figure(f"{name} speed-up", slow / fast, "times", totals, at_least=MIN_SPEED_UP),
+            Figure(f"{name} one chat", median, "s", f"median of {len(gaps)}", at_most=MAX_SECONDS_A_CHAT),
+        ]
+    conclude(figures)
+
+
+if __name__ == "__main__":
+    typer.run(main)
