@@ -1,6 +1,7 @@
 """The shape of the settings file. `config.example.toml` explains each key."""
 
 import difflib
+import hashlib
 import locale
 import os
 import re
@@ -69,6 +70,12 @@ def _pair(bounds: Any) -> Any:
     return bounds
 
 
+def _prices(prices: Any) -> Any:
+    if not isinstance(prices, list | tuple) or len(prices) != 2:
+        raise BadValue("usage.prices")
+    return prices
+
+
 def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
     if bounds[0] > bounds[1]:
         raise BadValue("settings.range")
@@ -113,6 +120,14 @@ def _variable_name(name: str) -> str:
     return name
 
 
+def _notification_url(url: str) -> str:
+    from autoreply import push  # apprise is large, and needed only by those who set a URL
+
+    if not push.understands(url):
+        raise BadValue("notice.bad_url")
+    return url
+
+
 def _pattern(text: Any) -> Any:
     if text == "":
         raise BadValue("settings.empty")
@@ -129,6 +144,7 @@ Fact = Annotated[Text, BeforeValidator(_date_as_text)]
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Count = Annotated[Integer, Field(ge=0, le=1_000_000)]
+Money = Annotated[Number, Field(ge=0, le=1_000_000)]
 Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 SecondsRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_pair), AfterValidator(_rising)]
 LocalPath = Annotated[Path, BeforeValidator(_from_settings_folder)]
@@ -166,6 +182,19 @@ class ModelSettings(Section):
     api_base: Text | None = None
     api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
     timeout_seconds: Annotated[Number, Field(gt=0, le=3600)] = 60
+    temperature: Annotated[Number, Field(ge=0, le=2)] | None = None
+    prices: Annotated[tuple[Money, Money], BeforeValidator(_prices)] | None = None
+
+    @property
+    def identity(self) -> str:
+        """One name at two addresses is two models. A digest, since an address may hold a password."""
+        return hashlib.sha256(f"{self.model} {self.api_base}".encode()).hexdigest()
+
+
+class BudgetSettings(Section):
+    currency: Literal["USD", "CNY"] = "USD"
+    max_cost_per_day: Money | None = None
+    max_tokens_per_day: Annotated[Integer, Field(ge=0)] | None = None
 
 
 class ProfileSettings(Section):
@@ -215,7 +244,10 @@ class GreetSettings(Section):
 
 
 class NotifySettings(Section):
-    urls: list[Text] = []
+    urls: list[Annotated[Text, AfterValidator(_notification_url)]] = Field(default=[], repr=False)
+    desktop: bool = True
+    digest: bool = True
+    digest_hour: Annotated[Integer, Field(ge=0, le=23)] = 21
 
 
 class Settings(Section):
@@ -229,6 +261,7 @@ class Settings(Section):
         AfterValidator(_known_selectors),
     ] = {}
     models: list[ModelSettings] = []
+    budget: BudgetSettings = BudgetSettings()
     profile: ProfileSettings = ProfileSettings()
     reply: ReplySettings = ReplySettings()
     pacing: PacingSettings = PacingSettings()

@@ -13,6 +13,8 @@ def isolated_environment(monkeypatch, tmp_path):
     """No test reads the developer's settings or writes to their data folder."""
     monkeypatch.setenv("AUTOREPLY_CONFIG", str(tmp_path / "config.toml"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setenv("AUTOREPLY_NO_TOAST", "1")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
 
 

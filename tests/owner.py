@@ -50,6 +50,7 @@ class Owner:
             "models": [model.settings],
             "profile": {"resume": "resume.md"},
             "reply": {},
+            "notify": {"desktop": False},
             "pacing": {"active_hours": ["00:00-24:00"], "reply_delay_seconds": [0, 0], "gap_seconds": [0, 0]},
         }
         self.set()

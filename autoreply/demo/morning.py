@@ -60,6 +60,7 @@ def morning(*, show: bool) -> Iterator[Stage]:
             "models": [model.settings],
             "profile": {"resume": "resume.md", "facts": play["facts"]},
             "reply": {"send_resume": True},
+            "notify": {"desktop": False},
             "pacing": {"active_hours": ["00:00-24:00"], "reply_delay_seconds": [0, 0], "gap_seconds": pause},
         }
         yield Stage(Path(folder), sites, settings)

@@ -1,6 +1,6 @@
 """The tables. A change here needs a revision in `migrations/`."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Any, ClassVar
 
@@ -215,6 +215,29 @@ class Part(Table):
     batch: Mapped[Batch] = relationship(back_populates="parts")
 
 
+class ModelState(Table):
+    __tablename__ = "model_states"
+
+    identity: Mapped[str] = mapped_column(primary_key=True)
+    adjustments: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    problem: Mapped[tuple[Phrase, ...]] = mapped_column(Phrases, default=())  # until it answers again
+
+
+class Usage(Table):
+    """Kept apart from the calls, so that erasing history does not lift the daily cap."""
+
+    __tablename__ = "usage"
+
+    day: Mapped[date] = mapped_column(primary_key=True)
+    model: Mapped[str] = mapped_column(primary_key=True)
+    currency: Mapped[str] = mapped_column(primary_key=True)
+    calls: Mapped[int]
+    input_tokens: Mapped[int]
+    output_tokens: Mapped[int]
+    cost: Mapped[float] = mapped_column(sql.Float)
+    unpriced: Mapped[int]  # calls that `cost` leaves out
+
+
 class ModelCall(Table):
     __tablename__ = "model_calls"
 
@@ -229,3 +252,39 @@ class ModelCall(Table):
     error: Mapped[str]
     input_tokens: Mapped[int]
     output_tokens: Mapped[int]
+
+
+class Notice(Table):
+    """Something to tell the owner. One about a chat is worded from the chat when it is sent."""
+
+    __tablename__ = "notices"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # cursors count on ids that only rise
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str | None] = mapped_column(unique=True)  # the same news has the same key
+    topic: Mapped[str]
+    chat_id: Mapped[int | None] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    text: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
+    created_at: Mapped[datetime]
+
+
+class NoticeCursor(Table):
+    __tablename__ = "notice_cursors"
+
+    destination: Mapped[str] = mapped_column(primary_key=True)  # a hash, since a URL is a secret
+    through: Mapped[int]  # the last notice that it needs no more
+    delivered_at: Mapped[datetime | None]
+    failures: Mapped[int] = mapped_column(default=0)
+    error: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
+    retry_at: Mapped[datetime | None]
+
+
+class Alarm(Table):
+    """What the owner was last told about a subject."""
+
+    __tablename__ = "alarms"
+
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    told: Mapped[str]  # empty when all is well
+    told_at: Mapped[datetime | None]
+    broke_at: Mapped[datetime | None]

@@ -118,6 +118,25 @@ def upgrade() -> None:
     op.create_index("ix_model_calls_batch_id", "model_calls", ["batch_id"])
     op.create_index("ix_model_calls_chat_id", "model_calls", ["chat_id"])
     op.create_table(
+        "model_states",
+        sa.Column("identity", sa.String(), nullable=False),
+        sa.Column("adjustments", sa.JSON(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("identity"),
+    )
+    op.create_table(
+        "usage",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("currency", sa.String(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=False),
+        sa.Column("unpriced", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "model", "currency"),
+    )
+    op.create_table(
         "parts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("batch_id", sa.Integer(), nullable=False),
@@ -134,3 +153,35 @@ def upgrade() -> None:
     op.create_index("ix_parts_batch_id", "parts", ["batch_id"])
     op.create_index("ix_parts_clicked_at", "parts", ["clicked_at"])
     op.create_index("ix_parts_state", "parts", ["state"])
+    op.create_table(
+        "notices",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String()),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("chat_id", sa.Integer()),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_notices_chat_id", "notices", ["chat_id"])
+    op.create_table(
+        "notice_cursors",
+        sa.Column("destination", sa.String(), nullable=False),
+        sa.Column("through", sa.Integer(), nullable=False),
+        sa.Column("delivered_at", sa.DateTime()),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.Column("retry_at", sa.DateTime()),
+        sa.PrimaryKeyConstraint("destination"),
+    )
+    op.create_table(
+        "alarms",
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("told", sa.String(), nullable=False),
+        sa.Column("told_at", sa.DateTime()),
+        sa.Column("broke_at", sa.DateTime()),
+        sa.PrimaryKeyConstraint("subject"),
+    )

@@ -1,0 +1,73 @@
+"""One notice when something breaks, one when it recovers, and one when a day's limit is reached."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from autoreply.clock import start_of_day
+from autoreply.contract import Health
+from autoreply.notices.message import Topic
+from autoreply.phrases import Phrase, phrase
+from autoreply.registry import adapter_class
+from autoreply.store import queries
+from autoreply.store.tables import Alarm, Notice, Platform
+from autoreply.workspace import Workspace
+
+# A network that comes and goes: so soon after a recovery, trouble has to last before it is told again.
+RELAPSE_WITHIN = timedelta(hours=1)
+RELAPSE_MUST_LAST = timedelta(minutes=10)
+FILES = "files"
+
+
+def collect(db: Session, workspace: Workspace, now: datetime) -> None:
+    for name in workspace.settings.platforms.enabled:
+        _platform(db, queries.platform_row(db, name), now)
+    _files(db, workspace, now)
+    for subject, why in _limits_reached(db, workspace, now).items():
+        key = f"{subject} {start_of_day(now):%F}"
+        if db.scalar(select(Notice.id).filter_by(key=key)) is None:
+            db.add(Notice(key=key, topic=Topic.LIMIT, text=(why,), created_at=now))
+
+
+def _platform(db: Session, platform: Platform, now: datetime) -> None:
+    alarm, health = _alarm(db, f"platform {platform.name}"), platform.health
+    title = adapter_class(platform.name).title
+    if health is Health.OK:
+        alarm.broke_at = None
+        # `resume` clears the state too, but only a scan shows that it works.
+        if alarm.told and alarm.told_at and platform.scanned_at and platform.scanned_at >= alarm.told_at:
+            _tell(db, alarm, "", phrase("notice.platform_works", platform=title), now)
+        elif alarm.told:
+            alarm.told = Health.RETRYING  # so that meeting the captcha again is news
+        return
+    alarm.broke_at = alarm.broke_at or now
+    if health is Health.RETRYING:
+        relapse = alarm.told_at and alarm.broke_at - alarm.told_at < RELAPSE_WITHIN
+        if alarm.told or (relapse and now - alarm.broke_at < RELAPSE_MUST_LAST):
+            return
+    if alarm.told != health:
+        _tell(db, alarm, health, phrase("notice.platform_broke", platform=title, why=platform.reasons), now)
+
+
+def _files(db: Session, workspace: Workspace, now: datetime) -> None:
+    alarm, problem = _alarm(db, FILES), workspace._settings.problem
+    if problem and not alarm.told:
+        _tell(db, alarm, "broken", phrase("notice.file_broke", why=problem.phrase), now)
+    elif alarm.told and not problem:
+        _tell(db, alarm, "", phrase("notice.file_works"), now)
+
+
+def _limits_reached(db: Session, workspace: Workspace, now: datetime) -> dict[str, Phrase]:
+    return {}
+
+
+def _alarm(db: Session, subject: str) -> Alarm:
+    if (alarm := db.get(Alarm, subject)) is None:
+        db.add(alarm := Alarm(subject=subject, told=""))
+    return alarm
+
+
+def _tell(db: Session, alarm: Alarm, state: str, text: Phrase, now: datetime) -> None:
+    alarm.told, alarm.told_at = state, now
+    db.add(Notice(topic=Topic.BROKEN if state else Topic.RECOVERED, text=(text,), created_at=now))

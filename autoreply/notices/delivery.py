@@ -1,0 +1,129 @@
+"""Each destination works through the stored notices at its own pace, and remembers how far it got."""
+
+import asyncio
+from datetime import datetime, timedelta
+from typing import Any
+
+import structlog
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from autoreply.clock import CHINA
+from autoreply.notices import alarms, chats, digest
+from autoreply.notices.destinations import NO_DESKTOP, Destination, destinations
+from autoreply.notices.message import Line, Topic, clip, compose, inert
+from autoreply.phrases import Language, Phrase, phrase, say_all
+from autoreply.settings import Settings
+from autoreply.store.tables import Notice, NoticeCursor
+from autoreply.workspace import Workspace
+
+log = structlog.get_logger(__name__)
+
+FIRST_RETRY = timedelta(seconds=30)  # longer than a delivery may take
+LONGEST_RETRY = timedelta(minutes=30)
+CATCH_UP = timedelta(days=1)  # for a new destination, which may be a failing one with its typo corrected
+LINE_CHARS = 400
+
+
+async def tick(workspace: Workspace, *, last: bool = False) -> None:
+    """Find what is new in the store and deliver what is due. The `last` tick holds nothing back."""
+    try:
+        settings, now = workspace.settings, workspace.clock.now()
+        with workspace.store.transaction() as db:
+            alarms.collect(db, workspace, now)
+            chats.collect(db, now)
+            digest.collect(db, settings, now)
+    except Exception:
+        log.exception("could not collect notices", step="notify")
+    else:
+        await asyncio.gather(*(_deliver(workspace, each, last) for each in destinations(settings)))
+
+
+async def test(settings: Settings) -> dict[str, Phrase | None]:
+    """Send a test notice everywhere. By each destination's name: why it failed, or None."""
+    everywhere, body = destinations(settings), phrase("notice.test").say(settings.language)
+    results = await asyncio.gather(*(each.send("autoreply", body) for each in everywhere))
+    return {each.name: why for each, why in zip(everywhere, results, strict=True)}
+
+
+def view(db: Session, settings: Settings) -> list[dict[str, Any]]:
+    found = []
+    for destination in destinations(settings):
+        cursor = db.get(NoticeCursor, destination.id) or NoticeCursor(failures=0, error=())
+        found.append(
+            {
+                "destination": destination.name,
+                "state": "failing" if cursor.failures and cursor.error else _calm_state(cursor),
+                "error": inert(say_all(cursor.error, settings.language)),
+                "failures": cursor.failures,
+                "delivered_at": cursor.delivered_at and cursor.delivered_at.astimezone(CHINA),
+                "retry_at": cursor.retry_at and cursor.retry_at.astimezone(CHINA),
+            }
+        )
+    return found
+
+
+def _calm_state(cursor: NoticeCursor) -> str:
+    if cursor.error:
+        return "unavailable"
+    return "ok" if cursor.delivered_at else "unused"
+
+
+async def _deliver(workspace: Workspace, destination: Destination, last: bool) -> None:
+    try:
+        language, now = workspace.settings.language, workspace.clock.now()
+        with workspace.store.transaction() as db:
+            cursor = _cursor(db, destination, now)
+            pending = db.scalars(select(Notice).where(Notice.id > cursor.through).order_by(Notice.id)).all()
+            if not pending or not (last or _is_due(cursor, {Topic(each.topic) for each in pending}, now)):
+                return
+            through = pending[-1].id
+            lines = [line for each in pending if (line := _line(db, each, language))]
+            if not lines:
+                cursor.through, cursor.retry_at = through, None
+                return
+            # Set before sending: it keeps an overlapping tick away, and a crash leads to another attempt.
+            cursor.retry_at = now + min(FIRST_RETRY * 2 ** min(cursor.failures, 10), LONGEST_RETRY)
+        why = await destination.send(*compose(lines, language))
+        with workspace.store.transaction() as db:
+            _record(_cursor(db, destination, now), destination, through, why, workspace.clock.now())
+    except Exception:
+        log.exception("could not deliver notices", step="notify", destination=destination.name)
+
+
+def _cursor(db: Session, destination: Destination, now: datetime) -> NoticeCursor:
+    if (cursor := db.get(NoticeCursor, destination.id)) is None:
+        too_old = db.scalar(select(func.max(Notice.id)).where(Notice.created_at < now - CATCH_UP))
+        db.add(cursor := NoticeCursor(destination=destination.id, through=too_old or 0))
+        db.flush()
+    return cursor
+
+
+def _is_due(cursor: NoticeCursor, topics: set[Topic], now: datetime) -> bool:
+    if cursor.retry_at:
+        return cursor.retry_at <= now
+    # abs: a clock that is set back must not silence notices.
+    return cursor.delivered_at is None or abs(now - cursor.delivered_at) >= min(each.gap for each in topics)
+
+
+def _line(db: Session, notice: Notice, language: Language) -> Line | None:
+    if notice.chat_id:
+        return chats.line(db, notice, language)
+    text = say_all(notice.text, language).replace("`", '"')
+    return Line(Topic(notice.topic), clip(inert(text), LINE_CHARS))
+
+
+def _record(
+    cursor: NoticeCursor, destination: Destination, through: int, why: Phrase | None, now: datetime
+) -> None:
+    if why and not cursor.error:
+        log.warning("notices fail", step="notify", destination=destination.name, why=why.say("en"))
+    elif cursor.error and not why:
+        log.info("notices work again", destination=destination.name)
+    cursor.error = (why,) if why else ()
+    if why and why != NO_DESKTOP:  # a toast that finds no desktop is not kept for one
+        cursor.failures += 1
+        return
+    cursor.through, cursor.failures, cursor.retry_at = max(through, cursor.through), 0, None
+    if not why:
+        cursor.delivered_at = now

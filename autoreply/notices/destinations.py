@@ -1,0 +1,49 @@
+"""Where notices go."""
+
+import asyncio
+import hashlib
+import os
+from dataclasses import dataclass, field
+
+from autoreply.notices import desktop
+from autoreply.phrases import Phrase, phrase
+from autoreply.settings import Settings
+
+DEADLINE_SECONDS = 25
+NO_DESKTOP = phrase("notice.no_desktop")
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: str  # safe to show
+    url: str = field(default="", repr=False)  # empty for the desktop
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.url.encode()).hexdigest()[:16]
+
+    async def send(self, title: str, body: str) -> Phrase | None:
+        """Returns why it was not delivered."""
+        try:
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                if self.url:
+                    return await asyncio.to_thread(self._push, title, body)
+                return None if await desktop.toast(title, body) else NO_DESKTOP
+        except Exception as error:  # its message may quote the URL
+            return phrase("notice.unreachable", error=type(error).__name__) if self.url else NO_DESKTOP
+
+    def _push(self, title: str, body: str) -> Phrase | None:
+        from autoreply import push
+
+        return push.send(self.url, title, body)
+
+
+def destinations(settings: Settings) -> list[Destination]:
+    urls = settings.notify.urls
+    found = [
+        Destination(f"notify.urls[{urls.index(url) + 1}] ({url.partition(':')[0]})", url)
+        for url in dict.fromkeys(urls)
+    ]
+    if settings.notify.desktop and not os.environ.get("AUTOREPLY_NO_TOAST"):
+        found.append(Destination("desktop"))
+    return found
