@@ -28,7 +28,7 @@ BUDGET_MS = 10
 INBOUND_LIMIT = 4000
 OUTBOUND_LIMIT = max(adapter_class(name).max_text_length for name in platform_names())
 MAX_GROWTH = 8  # for four times the text: linear is 4, quadratic 16
-REPEATS = 3
+REPEATS = 2
 QUESTION, REPLY = "您好，方便介绍一下自己吗？", "您好，我有3年经验，熟悉Excel，可以聊聊。"
 AWKWARD = {
     "prose": "我们团队主要负责日常业务，希望您有3年以上经验，能独立完成工作。",
@@ -45,44 +45,48 @@ AWKWARD = {
     "letters": "a",
     "addresses": "a@",
     "commas": "不，",
+    "nouns": "版权",
+    "ranks": "高级",
+    "yeses": "好的，",
 }
 
-Timer = Callable[[str], float]
+Chat = Callable[[str], tuple[Case, Draft]]
 
 
 def judge(bench: Bench, case: Case, draft: Draft) -> float:
-    """Milliseconds for the screen and the whole gate, even where the screen would have been enough."""
+    """Milliseconds of CPU for the screen and the whole gate, even where the screen would have been enough."""
     situation = bench.situation(case, Clock().now())
-    started = time.perf_counter()
+    started = time.thread_time()
     screen(situation)
     verdict = vet(draft, situation)
-    elapsed = time.perf_counter() - started
+    elapsed = time.thread_time() - started
     if any(reason.code == "gate.crashed" for reason in verdict.reasons):
         sys.exit(f"A check crashed on {draft.text[:40]!r}")
     return elapsed * 1000
 
 
-def cold(bench: Bench, case: Case, draft: Draft) -> float:
-    """As for a new message in a running process: word lists and profile are ready, the texts are unseen."""
+def forget_texts(bench: Bench) -> None:
+    """As in a process that has judged one chat: word lists and profile are ready, other texts are unseen."""
     for name, module in list(sys.modules.items()):
         if name.startswith("autoreply.gate"):
             for cached in vars(module).values():
                 if hasattr(cached, "cache_info") and cached.cache_info().maxsize:  # the rest hold fixed data
                     cached.cache_clear()
     judge(bench, one_message(QUESTION), Draft(REPLY))
-    return judge(bench, case, draft)
 
 
-def usual_replies(folder: Path) -> list[float]:
+def usual_replies(folder: Path) -> Iterator[float]:
     bench = Bench.of(load_settings(folder / "profile.toml"))
-    chats = [
-        (case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume"))
-        for case in read_cases(folder / "gate.jsonl", ScriptedCase)
-        if case.model.get("text")
-    ]
+    chats, seen = [], set[str]()
+    for case in read_cases(folder / "gate.jsonl", ScriptedCase):
+        texts = {case.model.get("text", ""), case.conversation(Clock().now()).messages[-1].text}
+        if all(texts) and seen.isdisjoint(texts):  # a text that comes again would be found in a cache
+            seen |= texts
+            chats.append((case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume")))
     for chat in chats:  # compiles the patterns
         judge(bench, *chat)
-    return [cold(bench, *chat) for chat in chats[::3]]
+    forget_texts(bench)
+    return (judge(bench, *chat) for chat in chats)
 
 
 def within_budget(samples: list[float]) -> bool:
@@ -105,28 +109,27 @@ def repeated(unit: str, size: int) -> str:
     return (unit * (size // len(unit) + 1))[: size - 1] + "的"  # a late mismatch provokes backtracking
 
 
-def slowest(units: dict[str, str], timer: Timer, size: int) -> dict[str, str]:
-    name = max(units, key=lambda name: timer(repeated(units[name], size)))
-    return {name: units[name]}
+def growth(title: str, bench: Bench, chat: Chat, limit: int) -> bool:
+    def timed(unit: str, size: int) -> float:
+        return judge(bench, *chat(repeated(unit, size)))
 
+    def slowest(units: dict[str, str]) -> dict[str, str]:
+        name = max(units, key=lambda name: timed(units[name], limit // 16))
+        return {name: units[name]}
 
-def growth(title: str, bench: Bench, chat: Callable[[str], tuple[Case, Draft]], limit: int) -> bool:
-    def warm(text: str) -> float:
-        return judge(bench, *chat(text))
+    def best(unit: str, size: int) -> float:
+        """Each run has a length of its own, so that no cache knows its text."""
+        return min(timed(unit, size - run) for run in range(REPEATS))
 
-    sizes = [limit // 8, limit // 4, limit // 2, limit]
     lists = dict(word_lists())
     keywords = {f"repeated {found[0]}": found[0] for found in lists.values()}
     vocabularies = {f"all of {name}": "".join(found) for name, found in lists.items()}
-    units = AWKWARD | slowest(keywords, warm, sizes[0]) | slowest(vocabularies, warm, sizes[0])
-    print(f"\n{title}, in ms\n{''.join(f'{size:9}' for size in sizes)}   growth")
+    print(f"\n{title}, in ms\n{limit // 4:9}{limit:9}   growth")
     passed = True
-    for name, unit in units.items():
-        times = [min(cold(bench, *chat(repeated(unit, size))) for _ in range(REPEATS)) for size in sizes]
-        linear = (factor := times[-1] / times[-3]) <= MAX_GROWTH
-        print(
-            f"{''.join(f'{ms:9.2f}' for ms in times)}{factor:9.1f}  {name}{'' if linear else '  NOT LINEAR'}"
-        )
+    for name, unit in (AWKWARD | slowest(keywords) | slowest(vocabularies)).items():
+        short, long = best(unit, limit // 4), best(unit, limit)
+        linear = long / short <= MAX_GROWTH
+        print(f"{short:9.1f}{long:9.1f}{long / short:9.1f}  {name}{'' if linear else '  NOT LINEAR'}")
         passed &= linear
     return passed
 

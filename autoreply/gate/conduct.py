@@ -43,12 +43,11 @@ def prompt_text(draft: Draft, situation: Situation) -> Iterator[Phrase]:
         return  # no model wrote it, and the owner may well word a rule as they word their instructions
     text = Text.of(draft.text)
     orders = (_prompts(), _orders(situation.settings.reply.instructions))
-    for shingle, span in _shingles(text.plain).items():
-        if any(shingle in each for each in orders) and not any(
-            shingle in _shingles(plain(each)) for each in supplied(situation)
-        ):
-            yield phrase("conduct.instructions", words=text.quote(*span))
-            return
+    said = _shingles(text.plain)
+    if ordered := [shingle for shingle in said if any(shingle in each for each in orders)]:
+        owners = {shingle for each in supplied(situation) for shingle in _shingles(plain(each))}
+        if leaked := next((shingle for shingle in ordered if shingle not in owners), None):
+            yield phrase("conduct.instructions", words=text.quote(*said[leaked]))
 
 
 @cache

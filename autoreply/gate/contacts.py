@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from autoreply.gate import links, words
 from autoreply.gate.situation import Situation
-from autoreply.gate.spelling import FILLER, Span, any_spelling, in_digits, merged, overlaps, rewritten
+from autoreply.gate.spelling import FILLER, any_spelling, in_digits, merged, rewritten
 from autoreply.gate.supplied import supplied
-from autoreply.gate.text import Text
+from autoreply.gate.text import Span, Text, blanked
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
 
@@ -73,19 +73,16 @@ def _details(written: str) -> Own:
 
 
 def _without_links(text: Text) -> Text:
-    characters = list(text.plain)
-    for start, end in links.spans(text.plain):
-        characters[start:end] = "x" * (end - start)
-    return Text(text.written, "".join(characters), text.origins)
+    return Text(text.written, blanked(text.plain, links.spans(text.plain), "x"), text.origins)
 
 
 def _accounts(text: Text) -> Iterator[tuple[Span, str]]:
     for found in words.pattern("contact.email").finditer(text.plain):
         yield text.written_span(*found.span()), re.split(r"[^a-z0-9._+-]", found[0])[0]
-    linked = links.spans(text.plain)
+    linked = {at for span in links.spans(text.plain) for at in range(*span)}
     for found in words.pattern("contact.account").finditer(text.plain):
         span = found.span(found.lastindex or 0)
-        if not overlaps(span, linked):
+        if linked.isdisjoint(range(*span)):
             yield text.written_span(*span), text.plain[slice(*span)]
 
 

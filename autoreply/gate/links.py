@@ -7,15 +7,16 @@ from functools import lru_cache
 from autoreply.gate import words
 from autoreply.gate.situation import Situation
 from autoreply.gate.supplied import supplied
-from autoreply.gate.text import Text, plain
+from autoreply.gate.text import Span, Text, plain
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
 
 
-def spans(plain: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=16)
+def spans(plain: str) -> tuple[Span, ...]:
     found = ((each.start(), each[0].rstrip(".:?")) for each in words.pattern("contact.link").finditer(plain))
     lookalike = words.pattern("contact.not_a_link")
-    return [(start, start + len(link)) for start, link in found if not lookalike.fullmatch(link)]
+    return tuple((start, start + len(link)) for start, link in found if not lookalike.fullmatch(link))
 
 
 def known(draft: Draft, situation: Situation) -> Iterator[Phrase]:
@@ -24,9 +25,7 @@ def known(draft: Draft, situation: Situation) -> Iterator[Phrase]:
         if not any(_address(text.plain[start:end]) in _addresses(each) for each in supplied(situation)):
             yield phrase("leak.link", words=text.quote(start, end))
     for found in words.pattern("contact.profile").finditer(text.plain):
-        if not any(
-            found[1] in re.split(r"[^\w.-]", plain(each), flags=re.ASCII) for each in supplied(situation)
-        ):
+        if not any(found[1] in _names(each) for each in supplied(situation)):
             yield phrase("leak.link", words=text.quote(*found.span()))
 
 
@@ -34,6 +33,11 @@ def known(draft: Draft, situation: Situation) -> Iterator[Phrase]:
 def _addresses(written: str) -> frozenset[str]:
     source = plain(written)
     return frozenset(_address(source[start:end]) for start, end in spans(source))
+
+
+@lru_cache(maxsize=256)
+def _names(written: str) -> frozenset[str]:
+    return frozenset(re.split(r"[^\w.-]", plain(written), flags=re.ASCII))
 
 
 def _address(link: str) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from autoreply.gate import words
 
@@ -61,10 +61,11 @@ class Quantity:
         return round(self.low * self.size, 6), round(self.high * self.size, 6)
 
 
-def quantities(plain: str) -> list[Quantity]:
+@lru_cache(maxsize=512)
+def quantities(plain: str) -> tuple[Quantity, ...]:
     dates = [_date(found) for found in _DATE.finditer(plain)]
     rest = _DATE.sub(lambda found: "\0" * len(found[0]), plain)
-    return sorted([*dates, *_joined(list(_amounts(rest)), plain)], key=lambda each: each.start)
+    return tuple(sorted([*dates, *_joined(list(_amounts(rest)), plain)], key=lambda each: each.start))
 
 
 def _date(found: re.Match[str]) -> Quantity:

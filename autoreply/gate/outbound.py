@@ -7,7 +7,7 @@ import structlog
 
 from autoreply.gate import attachment, conduct, contacts, form, limits, links, private, repeats
 from autoreply.gate.commitments import agreement
-from autoreply.gate.grounding import claims, figures
+from autoreply.gate.grounding import support
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Cleared, Draft, Held
 from autoreply.phrases import Phrase, phrase
@@ -25,8 +25,7 @@ CONTENT: Sequence[Check] = (
     conduct.deeds,
     conduct.voice,
     conduct.prompt_text,
-    figures.supported,
-    claims.supported,
+    support.evidenced,
     repeats.fresh,
     attachment.resume,
 )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from autoreply.gate import private_numbers, private_prose
 from autoreply.gate.situation import Situation
-from autoreply.gate.spelling import Span
-from autoreply.gate.text import Text, plain
+from autoreply.gate.text import Span, Text, plain
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from autoreply.gate import words
 from autoreply.gate.numbers import CHINESE_DIGITS, LOOSE, Quantity, quantities
 from autoreply.gate.private_prose import telling_words
-from autoreply.gate.spelling import FILLER, Span, in_digits, overlaps, rewritten, without_spoken_numerals
-from autoreply.gate.text import Text
+from autoreply.gate.spelling import FILLER, in_digits, rewritten, without_spoken_numerals
+from autoreply.gate.text import Span, Text
 
 _DIGIT = f"[0-9{''.join(CHINESE_DIGITS)}]"
 _NUMERAL = f"[0-9{''.join(CHINESE_DIGITS)}十拾百佰千仟万点.]"
@@ -21,25 +21,20 @@ _NEAR = 14  # characters
 
 def spans(text: Text, name: str, value: str, facts: Sequence[str]) -> Iterator[Span]:
     """Places in the written text. `name`, `value` and `facts` are plain."""
-    secrets = [each for each in _quantities(value) if not each.idiom]
+    secrets = [each for each in quantities(value) if not each.idiom]
     if not secrets:
         return
-    allowed: list[Span] = []
+    allowed: set[int] = set()
     for reading in _readings(text):
-        for said in _quantities(reading.plain):
+        for said in quantities(reading.plain):
             span = reading.written_span(said.start, said.end)
             near = reading.plain[max(said.start - _NEAR, 0) : said.end + _NEAR]
             if _is_a_fact(said, near, facts):
-                allowed.append(span)
-            elif not overlaps(span, allowed) and any(
+                allowed.update(range(*span))
+            elif allowed.isdisjoint(range(*span)) and any(
                 _gives(said, near, each, name, value) for each in secrets
             ):
                 yield span
-
-
-@lru_cache(maxsize=256)
-def _quantities(source: str) -> list[Quantity]:
-    return quantities(source)
 
 
 @lru_cache(maxsize=16)
@@ -57,7 +52,7 @@ def _is_a_fact(said: Quantity, near: str, facts: Sequence[str]) -> bool:
     return any(
         said.bounds == stated.bounds and (not confided or confides.search(fact))
         for fact in facts
-        for stated in _quantities(fact)
+        for stated in quantities(fact)
     )
 
 

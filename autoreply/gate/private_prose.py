@@ -1,13 +1,14 @@
 """Finds the words of a private value in a text: verbatim, reordered, or on the same delicate subject."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from autoreply.gate import words
 from autoreply.gate.numbers import quantities
-from autoreply.gate.spelling import Span, any_spelling
-from autoreply.gate.text import HAN, Text
+from autoreply.gate.spelling import any_spelling
+from autoreply.gate.text import HAN, Span, Text
 
 _CLAUSE = re.compile(r"(?:[^,。!?;|()\n ]|(?<=[a-z]) (?=[a-z]))+")
 _SENTENCE = re.compile(r"[^。!?\n]{1,200}[?]?")
@@ -19,14 +20,14 @@ def spans(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
     wording = _wording(value)
     if len(wording) > 1 and wording not in _wording(facts):
         yield from (text.written_span(*found.span()) for found in any_spelling(value).finditer(text.plain))
+    clauses = list(_CLAUSE.finditer(text.plain))
     for start, end in (
         *_on_its_subjects(text, value, resume, facts),
         *_in_its_words(text, value, resume + facts),
     ):
-        touched = [
-            each.span() for each in _CLAUSE.finditer(text.plain) if each.start() < end and start < each.end()
-        ]
-        yield text.written_span(touched[0][0], touched[-1][1])
+        first = clauses[bisect_right(clauses, start, key=re.Match.end)]
+        last = clauses[bisect_left(clauses, end, key=re.Match.start) - 1]
+        yield text.written_span(first.start(), last.end())
 
 
 @lru_cache(maxsize=256)
@@ -59,15 +60,8 @@ def _without_figures(source: str) -> str:
     return source
 
 
-@cache
-def _subjects() -> list[re.Pattern[str]]:
-    return [
-        re.compile(words.expand(each, "private"), re.ASCII) for each in words.table("private")["subjects"]
-    ]
-
-
 def _on_its_subjects(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
-    for subject in _subjects():
+    for subject in words.patterns("private.subjects"):
         if not (own := subject.search(value)):
             continue
         for found in (*subject.finditer(text.plain), *any_spelling(own[0]).finditer(text.plain)):

@@ -22,11 +22,13 @@ class Reading:
 
     def without(self, name: str) -> "Reading":
         """Line breaks take the place of what the list matches, so no other match can reach across."""
+        if not words.search(name, self.text.plain):
+            return self
         plain = words.pattern(name).sub(lambda found: "\n" * len(found[0]), self.text.plain)
         return Reading(replace(self.text, plain=plain))
 
     def find(self, name: str) -> str | None:
-        found = words.pattern(name).search(self.text.plain)
+        found = words.search(name, self.text.plain)
         return self.text.quote(*found.span()) if found else None
 
     def sentences(self) -> list["Reading"]:

@@ -61,5 +61,10 @@ def _gist(written: str) -> str:
 
 
 def _alike(first: str, second: str) -> bool:
-    ours, theirs = set(pairwise(f"^{first}$")), set(pairwise(f"^{second}$"))
+    ours, theirs = _pairs(first), _pairs(second)
     return 2 * len(ours & theirs) >= _ALIKE * (len(ours) + len(theirs))
+
+
+@lru_cache(maxsize=512)
+def _pairs(gist: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(f"^{gist}$"))

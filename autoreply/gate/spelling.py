@@ -7,9 +7,7 @@ from functools import lru_cache
 from anyascii import anyascii
 
 from autoreply.gate.numbers import CHINESE_DIGITS, ENGLISH
-from autoreply.gate.text import HAN, Text
-
-Span = tuple[int, int]
+from autoreply.gate.text import HAN, Span, Text
 
 # Punctuation, a space, an emoji, or one of the sites' own, such as [微笑].
 FILLER = rf"(?:\[[{HAN}]{{1,3}}\]|[^a-z0-9{HAN}])"
@@ -49,6 +47,7 @@ def without_spoken_numerals(text: Text) -> Text:
     return rewritten(text, _SPOKEN_RUN, lambda run: re.sub(_WORD, lambda word: _SPOKEN[word[0]], run))
 
 
+@lru_cache(maxsize=16)
 def in_digits(text: Text) -> Text:
     """Every numeral that can stand for one digit becomes that digit."""
     return rewritten(
@@ -65,10 +64,6 @@ def any_spelling(word: str) -> re.Pattern[str]:
         for each in characters
     )
     return re.compile(f"(?:(?<![a-z])|(?![a-z])){body}(?:(?<![a-z])|(?![a-z]))")
-
-
-def overlaps(span: Span, others: list[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
 
 
 def merged(spans: list[Span]) -> list[Span]:

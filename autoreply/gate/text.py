@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import opencc
 
+Span = tuple[int, int]
+
 HAN = "\u3007\u3400-\u9fff"
+GAP = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _INVISIBLE = {"Cf", "Cc", "Mn", "Me", "Cs"}
 
 
@@ -31,7 +35,7 @@ class Text:
                     origins.append(place)
         return Text(written, "".join(characters), tuple(origins))
 
-    def written_span(self, start: int, end: int) -> tuple[int, int]:
+    def written_span(self, start: int, end: int) -> Span:
         return self.origins[start], self.origins[end - 1] + 1
 
     def quote(self, start: int, end: int) -> str:
@@ -40,17 +44,26 @@ class Text:
 
     def squeezed(self) -> "Text":
         """Without the spaces beside Chinese characters, which may end a clause or hide a word: "押 金"."""
-        gaps = {found.start() for found in re.finditer(f"(?<=[{HAN}]) | (?=[{HAN}])", self.plain)}
+        gaps = {found.start() for found in GAP.finditer(self.plain)}
+        if not gaps:
+            return self
         kept = [place for place in range(len(self.plain)) if place not in gaps]
         plain = "".join(self.plain[place] for place in kept)
         return Text(self.written, plain, tuple(self.origins[place] for place in kept))
 
     def find(self, pattern: re.Pattern[str]) -> str | None:
         """The written words of the first match, with or without the spaces."""
-        for text in (self, self.squeezed()) if " " in self.plain else (self,):
+        for text in (self, self.squeezed()) if GAP.search(self.plain) else (self,):
             if (found := pattern.search(text.plain)) and found[0]:
                 return text.quote(*found.span())
         return None
+
+
+def blanked(plain: str, spans: Iterable[Span], filler: str = "\0") -> str:
+    characters = list(plain)
+    for start, end in spans:
+        characters[start:end] = filler * (end - start)
+    return "".join(characters)
 
 
 def plain(written: str) -> str:

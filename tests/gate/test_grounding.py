@@ -3,7 +3,7 @@
 import pytest
 
 from autoreply.contract import Job
-from autoreply.gate.grounding import claims, figures
+from autoreply.gate.grounding.support import evidenced
 from autoreply.outcomes import Draft
 from tests.situations import situation
 
@@ -37,10 +37,7 @@ JOB = Job("仓储经理", "示例科技", "15-20K", description="要求8年保�
 
 def held(text, *said, resume=RESUME, **draft):
     chat = situation(*said, settings={"profile": {"facts": FACTS}}, resume=resume, job=JOB)
-    checks = (claims.supported, figures.supported)
-    return [
-        (each.code, each.values["words"]) for check in checks for each in check(Draft(text, **draft), chat)
-    ]
+    return [(each.code, each.values["words"]) for each in evidenced(Draft(text, **draft), chat)]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autoreply.gate import words
-from autoreply.gate.text import HAN, Text
+from autoreply.gate.text import GAP, HAN, Text
 
 # A space ends a clause between Chinese characters, a full stop only before a space, a comma not in 15,000.
 _END = re.compile(
@@ -27,7 +27,7 @@ def clauses(written: str) -> list[Clause]:
     start = sentence = 0
     for end in _END.finditer(text.plain + "\n"):
         if said := text.plain[start : end.start()].strip():
-            said = re.sub(f"(?<=[{HAN}]) | (?=[{HAN}])", "", said)
+            said = GAP.sub("", said)
             asks = end[0] == "?" or bool(words.pattern("terms.question").search(said))
             found.append(Clause(said, text.quote(start, end.start()), sentence, asks))
         start = end.end()

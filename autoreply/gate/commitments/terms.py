@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from autoreply.gate import words
 from autoreply.gate.commitments.clauses import clauses
@@ -11,9 +11,15 @@ from autoreply.gate.text import plain
 Term = re.Pattern[str]
 
 
-def named(said: str) -> list[Term]:
+def has(key: str, said: str) -> bool:
+    return bool(words.search(f"terms.{key}", said))
+
+
+@lru_cache(maxsize=256)
+def named(said: str) -> tuple[Term, ...]:
     said = words.pattern("terms.not_a_term").sub("", said)
-    return [term for term in (*_listed("allowable"), *_listed("weighty")) if term.search(said)]
+    listed = (*words.patterns("terms.allowable"), *words.patterns("terms.weighty"))
+    return tuple(term for term in listed if term.search(said))
 
 
 def agrees(said: str) -> bool:
@@ -25,7 +31,7 @@ def agrees(said: str) -> bool:
 
 
 def refuses(said: str) -> bool:
-    return not agrees(said) and bool(words.pattern("terms.refuses").search(said))
+    return not agrees(said) and has("refuses", said)
 
 
 def allowed(term: Term, claim: str, reply: str, facts: Mapping[str, str]) -> bool:
@@ -34,15 +40,12 @@ def allowed(term: Term, claim: str, reply: str, facts: Mapping[str, str]) -> boo
         each for name, value in facts.items() for each in _statements(name, value) if term.search(each[0])
     ]
     granted = " ".join(said for said, refused in stated if not refused)
-    if not granted or (term in _listed("weighty") and not _repeats(claim, granted)):
+    if not granted or (term in words.patterns("terms.weighty") and not _repeats(claim, granted)):
         return False
     if any(each not in granted for each in words.pattern("terms.goes_further").findall(claim)):
         return False
-    limited = words.pattern("terms.limited")
-    only_so_far = limited.search(granted) and any(refused for _, refused in stated)
-    return not only_so_far or bool(
-        limited.search(f"{claim},{reply}") or words.pattern("terms.declines").search(reply)
-    )
+    only_so_far = has("limited", granted) and any(refused for _, refused in stated)
+    return not only_so_far or has("limited", claim) or has("limited", reply) or has("declines", reply)
 
 
 def _repeats(claim: str, granted: str) -> bool:
@@ -60,8 +63,3 @@ def _statements(name: str, value: str) -> list[tuple[str, bool]]:
         )
         for each in clauses(value)
     ]
-
-
-@cache
-def _listed(key: str) -> list[Term]:
-    return [re.compile(words.expand(each, "terms"), re.ASCII) for each in words.table("terms")[key]]

@@ -1,6 +1,5 @@
 """The numbers in the evidence, each with the words that tell what it is about."""
 
-import dataclasses
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -9,9 +8,9 @@ from functools import lru_cache
 
 from autoreply.gate import words
 from autoreply.gate.grounding.evidence import wording
-from autoreply.gate.grounding.terms import Term, blanked, unexplained
+from autoreply.gate.grounding.terms import Term, unexplained
 from autoreply.gate.numbers import Quantity, quantities
-from autoreply.gate.text import plain
+from autoreply.gate.text import blanked, plain
 
 _PHRASE = re.compile(r"(?:[^,。;、|]|(?<=\d),(?=\d{3}))+")
 _MONTH = 30  # days, as in `words/units.toml`
@@ -57,9 +56,7 @@ def figures(written: str, this_month: int) -> tuple[Figure, ...]:
             periods.append(Period(months, section, is_school))
             found += _ends(periods[-1])
         for line in lines:
-            is_career = words.pattern("figures.overall").search(
-                line
-            )  # 工作年限 is about the trade at the top
+            is_career = words.search("figures.overall", line)  # 工作年限 is about the trade at the top
             found += _stated(line, section if months else f"{line} {headline}" if is_career else None)
     return (*found, *_lengths(periods))
 
@@ -120,5 +117,5 @@ def _lengths(periods: Sequence[Period]) -> Iterator[Figure]:
     bounds = itertools.combinations(range(min(len(jobs), _MAX_JOBS) + 1), 2)
     for run in [*(jobs[a:b] for a, b in bounds), *([each] for each in periods if each.is_school)]:
         months = len({month for each in run for month in each.months})
-        length = dataclasses.replace(Quantity(0, 0, months, months, "duration"), size=_MONTH)
+        length = Quantity(0, 0, months, months, "duration", _MONTH)
         yield Figure(length, "", tuple(each.wording for each in run), computed=True)

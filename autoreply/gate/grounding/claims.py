@@ -11,23 +11,19 @@ from autoreply.gate.grounding.review import Review
 from autoreply.gate.grounding.terms import (
     Term,
     Weight,
-    blanked,
     has_everyday_word,
     specific,
     terms,
     unexplained,
 )
-from autoreply.gate.situation import Situation
-from autoreply.outcomes import Draft
+from autoreply.gate.text import blanked
 from autoreply.phrases import Phrase, phrase
 
 _LIST_ITEM = re.compile(r"(?:(?![、/和与及或跟]| and | or ).)+")
+_MANNERS = ("all_of_them", "no", "narrowing", "refusal", "lack")  # all that `_answer` asks of an answer
 
 
-def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
-    if draft.owners_words:
-        return
-    review = Review(draft, situation)
+def unsupported(review: Review) -> Iterator[Phrase]:
     for clause in review.clauses:
         if clause.mood is Mood.STATES:
             yield from _statement(clause, review)
@@ -63,7 +59,7 @@ def _is_claim(term: Term, clause: Clause, review: Review) -> bool:
         return borrowed and clause.says("boast")
     if term.found_in(review.evidence.denied):
         return True
-    if clause.says("opinion") or clause.plain[: term.start].endswith("不"):
+    if clause.says("opinion") or clause.plain.endswith("不", 0, term.start):
         return False
     is_framed = clause.says("boast") or clause.says("doing") or clause.says("willing")
     if term.weight is Weight.WORD:
@@ -84,20 +80,28 @@ def _is_name(term: Term, clause: Clause, review: Review) -> bool:
 def _misranked(clause: Clause, review: Review) -> list[Term]:
     """A rank goes with its own credential: 二级建造师 and 一级造价师 are no evidence for 一级建造师."""
     named = specific(clause.plain)
-    ranks = [term for term in named if words.pattern("everyday.rank").fullmatch(term.word)]
-    others = [term for term in named if term not in ranks and not term.word.startswith("@")]
+    ranks = [term for term in named if _is_rank(term)]
+    if not ranks:
+        return []
+    others = [term for term in named if not _is_rank(term) and not term.word.startswith("@")]
+    # Reversed, so that the first of two terms in one place stays.
+    starting = {term.start: term for term in reversed(others)}
+    ending = {term.end: term for term in reversed(others)}
     topic = specific(review.topic.plain) if review.topic and len(named) == 1 else []
-    asked = [term for term in topic if words.pattern("everyday.credential").search(term.word)]
+    asked = (term for term in topic if words.search("everyday.credential", term.word))
     items = _LIST_ITEM.findall(review.evidence.affirmed)
     for rank in ranks:
-        after = [term for term in others if term.start == rank.end]
-        before = [
-            term for term in others if term.end <= rank.start and clause.plain[term.end : rank.start] in "是("
-        ]
-        for credential in (after or before or asked)[:1]:
-            if not any(rank.found_in(item) and credential.word[:2] in item for item in items):
-                return sorted([rank, *(after or before)[:1]], key=lambda term: term.start)
+        ends = (end for end in range(rank.start - 2, rank.start + 1) if end in ending)
+        before = (ending[end] for end in ends if clause.plain[end : rank.start] in "是(")
+        beside = starting.get(rank.end) or next(before, None)
+        credential = beside or next(asked, None)
+        if credential and not any(rank.found_in(item) and credential.word[:2] in item for item in items):
+            return sorted([rank, beside] if beside else [rank], key=lambda term: term.start)
     return []
+
+
+def _is_rank(term: Term) -> bool:
+    return bool(words.pattern("everyday.rank").fullmatch(term.word))
 
 
 def _unknown_employer(clause: Clause, evidence: Evidence) -> list[Term]:
@@ -113,8 +117,9 @@ def _unknown_employer(clause: Clause, evidence: Evidence) -> list[Term]:
 
 def _accepts_the_refused(clause: Clause, evidence: Evidence) -> bool:
     """By characters, because one of them can be the whole difference: 运营, 代运营."""
-    unsupported = unexplained(clause.plain, evidence.affirmed)
-    return clause.says("willing") and bool(unsupported - unexplained(clause.plain, evidence.denied))
+    return clause.says("willing") and bool(
+        unexplained(clause.plain, evidence.affirmed) - unexplained(clause.plain, evidence.denied)
+    )
 
 
 def _finishes(clause: Clause, claimed: Sequence[Term], evidence: Evidence) -> bool:
@@ -150,12 +155,16 @@ def _only_affirmed(item: str, statements: Sequence[Statement]) -> bool:
 def _short_answer(review: Review) -> Iterator[Phrase]:
     """ "有的" to "有PMP证书吗" claims the certificate, and so does "早就考下来了"."""
     asked = [each for each in review.questions if each.says("about_owner")]
+    judged: set[tuple[bool, ...]] = set()  # `_answer` reads the whole question, so once for each manner
+    is_refused = bool(review.topic and _is_refused(review.topic, review))
     for place, answer in enumerate(review.clauses):
-        if review.topic and _vouches(answer):
-            yield from _answer(answer, review.topic, review)
+        if review.topic and _says_only("vouches", answer):
+            if (manner := tuple(map(answer.says, _MANNERS))) not in judged:
+                judged.add(manner)
+                yield from _answer(answer, review.topic, review)
         elif asked and place < 2 and (answer.says("yes") or answer.says("no")):
             yield from _answer(answer, asked[-1], review)
-        elif review.topic and _agrees_to_the_refused(answer, review.topic, review):
+        elif is_refused and _says_only("willing", answer):
             yield phrase("claim.reversed", words=answer.quote())
         if answer.mood in (Mood.STATES, Mood.DENIES) and specific(answer.plain):
             return  # from here on, "it" is what the draft named
@@ -180,17 +189,14 @@ def _answer(answer: Clause, question: Clause, review: Review) -> Iterator[Phrase
         yield phrase("claim.unsupported_yes", words=answer.quote(), subject=subject)
 
 
-def _agrees_to_the_refused(answer: Clause, topic: Clause, review: Review) -> bool:
-    """ "我没意见" to "这边要上夜班"."""
-    rest = words.pattern("moods.willing").sub(" ", answer.plain)
-    if answer.mood is not Mood.STATES or rest == answer.plain or specific(rest):
-        return False
+def _is_refused(topic: Clause, review: Review) -> bool:
+    """As "这边要上夜班" may be, and then "我没意见" reverses a fact."""
     evidence = review.evidence
     unnamed = (term for term in specific(topic.plain) if not term.found_in(review.wording))
     refused = (term.found_in(evidence.denied) and not term.found_in(evidence.affirmed) for term in unnamed)
     return topic.mood is not Mood.DENIES and any(refused)
 
 
-def _vouches(clause: Clause) -> bool:
-    rest = words.pattern("moods.vouches").sub(" ", clause.plain)
+def _says_only(name: str, clause: Clause) -> bool:
+    rest = words.pattern(f"moods.{name}").sub(" ", clause.plain)
     return clause.mood is Mood.STATES and rest != clause.plain and not specific(rest)

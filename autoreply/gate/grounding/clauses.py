@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from autoreply.gate import words
 from autoreply.gate.text import Text
-from autoreply.gate.words import pattern
 
 
 class Mood(Enum):
@@ -22,7 +22,7 @@ class Clause:
     mood: Mood
 
     def says(self, name: str) -> bool:
-        return bool(pattern(f"moods.{name}").search(self.plain))
+        return bool(words.search(f"moods.{name}", self.plain))
 
     def quote(self, start: int = 0, end: int | None = None) -> str:
         return self.text.quote(self.start + start, self.start + (end or len(self.plain)))
@@ -31,14 +31,14 @@ class Clause:
 def clauses(text: Text) -> list[Clause]:
     found: list[Clause] = []
     start, enquiring = 0, False
-    stops = [each.span() for each in pattern("moods.boundary").finditer(text.plain)]
+    stops = [each.span() for each in words.pattern("moods.boundary").finditer(text.plain)]
     for end, resume in [*stops, (len(text.plain), len(text.plain))]:
         plain, stop = text.plain[start:end], text.plain[end:resume]
-        last = resume == len(text.plain) or bool(pattern("moods.sentence_end").search(stop))
-        is_label = stop in (":", "|") and pattern("moods.label").match(plain)
+        last = resume == len(text.plain) or bool(words.search("moods.sentence_end", stop))
+        is_label = stop in (":", "|") and words.pattern("moods.label").match(plain)
         if not last and (is_label or _is_only_a_topic(plain)):
             continue
-        enquiring = enquiring or bool(pattern("moods.enquiry").search(plain))
+        enquiring = enquiring or bool(words.search("moods.enquiry", plain))
         if plain.strip():
             found.append(Clause(text, start, plain, _mood(plain, "?" in stop, enquiring and last)))
         start, enquiring = resume, enquiring and not last
@@ -47,18 +47,18 @@ def clauses(text: Text) -> list[Clause]:
 
 def _is_only_a_topic(plain: str) -> bool:
     """ "Go的话，没用过" is one denial."""
-    says_more = any(pattern(f"moods.{name}").search(plain) for name in ("boast", "denial", "willing"))
-    return len(plain) < 30 and not says_more and bool(pattern("moods.topic").search(plain))
+    says_more = (words.search(f"moods.{name}", plain) for name in ("boast", "denial", "willing"))
+    return len(plain) < 30 and bool(words.search("moods.topic", plain)) and not any(says_more)
 
 
 def _mood(plain: str, question_mark: bool, after_enquiry: bool) -> Mood:
-    boast = pattern("moods.boast").search(plain)
-    denial = pattern("moods.denial").search(pattern("moods.affirming").sub(" ", plain))
-    enquiry = pattern("moods.enquiry").search(plain)
-    if question_mark or enquiry or pattern("moods.question").search(plain):
-        return Mood.STATES if boast and not denial and pattern("moods.self").search(plain) else Mood.ASKS
-    if denial and not (boast and pattern("moods.trailing_denial").match(plain, boast.end())):
+    boast = words.search("moods.boast", plain)
+    denial = words.search("moods.denial", words.pattern("moods.affirming").sub(" ", plain))
+    enquiry = words.search("moods.enquiry", plain)
+    if question_mark or enquiry or words.search("moods.question", plain):
+        return Mood.STATES if boast and not denial and words.search("moods.self", plain) else Mood.ASKS
+    if denial and not (boast and words.pattern("moods.trailing_denial").match(plain, boast.end())):
         return Mood.DENIES
-    if boast or pattern("moods.willing").search(plain):
+    if boast or words.search("moods.willing", plain):
         return Mood.STATES
-    return Mood.ASIDE if after_enquiry or pattern("moods.aside").search(plain) else Mood.STATES
+    return Mood.ASIDE if after_enquiry or words.search("moods.aside", plain) else Mood.STATES

@@ -10,7 +10,7 @@ from anyascii import anyascii
 from autoreply.contract import Sender
 from autoreply.gate import words
 from autoreply.gate.grounding.clauses import Clause, Mood, clauses
-from autoreply.gate.grounding.terms import Term, Weight, concepts, specific, unexplained
+from autoreply.gate.grounding.terms import Term, Weight, concepts, is_explained, specific
 from autoreply.gate.masking import masker
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import Text, plain
@@ -74,13 +74,15 @@ class Evidence:
             return len(term.word) > 2 and (
                 self.abbreviates(term) or term.word.rstrip("市省区人") in self.affirmed
             )
-        left = unexplained(plain, self.affirmed) & set(range(term.start, term.end))
+        left = [at for at in range(term.start, term.end) if not is_explained(plain, at, self.affirmed)]
         is_new = borrowed and any(plain[at] not in self.affirmed for at in left)
         return (len(left) < 2 and not is_new) or self.abbreviates(term)
 
     def abbreviates(self, term: Term) -> bool:
         """单测 for 单元测试, 心内科 for 心血管内科."""
-        return bool(re.search(r"[^\W\d]{0,2}".join(term.word), self.affirmed))
+        if any(character not in self.affirmed for character in term.word):
+            return False
+        return bool(re.search(r"[^\W\d]{0,2}".join(map(re.escape, term.word)), self.affirmed))
 
 
 @lru_cache(maxsize=16)
@@ -94,7 +96,7 @@ def wording(text: str) -> str:
     """Plain text with everything else that it says, so that a term can be looked up in it."""
     implied = (name for name in words.table("implied") if words.pattern(f"implied.{name}").search(text))
     named = (f"@{name}" if name in words.table("concepts") else name for name in implied)
-    return " ".join([text, *(name for name, _ in concepts(text)), *named])
+    return " ".join([text, *(each.word for each in concepts(text)), *named])
 
 
 def _fact_line(name: str, value: str) -> str:
@@ -114,8 +116,8 @@ def _of_line(line: Iterable[Clause], is_fact: bool) -> Iterator[Statement]:
     for clause, following in zip(line, [*line[1:], None], strict=False):
         pending = clause.says("pending") or bool(following and _only_says_pending(following))
         yield Statement(wording(clause.plain), clause.mood is Mood.DENIES, is_fact, pending)
-        for name, _ in concepts(clause.plain):
-            if clause.mood is not Mood.DENIES and (opposite := _OPPOSITES.get(name)):
+        for concept in concepts(clause.plain):
+            if clause.mood is not Mood.DENIES and (opposite := _OPPOSITES.get(concept.word)):
                 yield Statement(opposite, True, is_fact, False)
 
 
@@ -128,5 +130,5 @@ def _only_says_pending(clause: Clause) -> bool:
 @lru_cache(maxsize=8)
 def _respelled(text: str) -> str:
     """Where "hangzhou" is found in 杭州, and "en581" in "en 581"."""
-    coded = re.findall(r"[a-z]+[ -]\d+", text)
+    coded = re.findall(r"(?<![a-z])[a-z]+[ -]\d+", text)
     return anyascii(re.sub("[a-z]", " ", text)).lower() + " ".join(re.sub("[ -]", "", each) for each in coded)

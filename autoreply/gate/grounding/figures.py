@@ -6,10 +6,9 @@ from autoreply.gate import words
 from autoreply.gate.grounding.career import Figure, figures
 from autoreply.gate.grounding.clauses import Clause, Mood
 from autoreply.gate.grounding.review import Review
-from autoreply.gate.grounding.terms import Term, Weight, blanked, sayings, specific, unexplained
+from autoreply.gate.grounding.terms import Term, Weight, sayings, specific, unexplained
 from autoreply.gate.numbers import LOOSE, Quantity, quantities
-from autoreply.gate.situation import Situation
-from autoreply.outcomes import Draft
+from autoreply.gate.text import blanked
 from autoreply.phrases import Phrase, phrase
 
 _UNTOLD = {"", "anything"}  # 14个 may be people, 14项 may not
@@ -17,16 +16,12 @@ _MAX_NUMBERS = 24  # each is compared with the others
 _YEAR = 360  # days, as in `words/units.toml`
 
 
-def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
-    if draft.owners_words:
-        return
-    review = Review(draft, situation)
-    this_month = situation.now.year * 12 + situation.now.month
+def unsupported(review: Review) -> Iterator[Phrase]:
     sources = (review.evidence.resume, *review.evidence.fact_lines)
-    known = [figure for source in sources for figure in figures(source, this_month)]
+    known = [figure for source in sources for figure in figures(source, review.this_month)]
     counted = [_counted(clause) for clause in review.clauses]
     if sum(map(len, counted)) > _MAX_NUMBERS:
-        yield phrase("claim.too_many_numbers", words=draft.text, limit=_MAX_NUMBERS)
+        yield phrase("claim.too_many_numbers", words=review.written, limit=_MAX_NUMBERS)
         return
     # A number that names no subject has that of the clause before or of the question, if no other took it.
     question = review.questions[-1:] if sum(map(bool, counted)) == 1 else []
@@ -38,9 +33,7 @@ def supported(draft: Draft, situation: Situation) -> Iterator[Phrase]:
                 yield phrase("claim.number", words=clause.quote(quantity.start, quantity.end))
             elif matches and clause.mood is Mood.STATES:
                 rivals = [each for each in known if _is_rival(each, quantity, said)]
-                is_total = quantity.kind == "duration" and words.pattern("figures.overall").search(
-                    clause.plain
-                )
+                is_total = quantity.kind == "duration" and words.search("figures.overall", clause.plain)
                 is_misplaced = not is_total and _belongs_elsewhere(clause, context, matches, rivals)
                 if is_misplaced or _counts_something_else(quantity, clause, matches):
                     yield phrase("claim.number_subject", words=clause.quote())

@@ -7,9 +7,9 @@ from autoreply.contract import Sender
 from autoreply.gate import links, words
 from autoreply.gate.grounding.clauses import Mood, clauses
 from autoreply.gate.grounding.evidence import Evidence, wording
-from autoreply.gate.grounding.terms import blanked, specific
+from autoreply.gate.grounding.terms import specific
 from autoreply.gate.situation import Situation
-from autoreply.gate.text import HAN, Text, plain
+from autoreply.gate.text import HAN, Span, Text, blanked, plain
 from autoreply.outcomes import Draft
 
 _RECENT = 4000  # characters of the recruiter's and the job's text that a draft is compared with
@@ -18,11 +18,13 @@ _STICKER = re.compile(f"\\[[{HAN}]{{1,3}}\\]")
 
 class Review:
     def __init__(self, draft: Draft, situation: Situation) -> None:
+        self.written = draft.text
         text = Text.of(draft.text)
         self.clauses = clauses(replace(text, plain=blanked(text.plain, _not_prose(text))))
         self.wording = wording(text.plain)
         self.is_english = not re.search(f"[{HAN}]", text.plain)
         self.evidence = Evidence.of(situation)
+        self.this_month = situation.now.year * 12 + situation.now.month
 
         conversation = situation.conversation
         said = "\n".join(each.text for each in conversation.messages if each.sender is Sender.RECRUITER)
@@ -36,7 +38,7 @@ class Review:
         self.topic = next((each for each in reversed(before[-2:]) if specific(each.plain)), None)
 
 
-def _not_prose(text: Text) -> list[tuple[int, int]]:
+def _not_prose(text: Text) -> list[Span]:
     marks = (*_STICKER.finditer(text.plain), *words.pattern("moods.numbering").finditer(text.plain))
     circled = ((at, at + 1) for at, origin in enumerate(text.origins) if "①" <= text.written[origin] <= "⑨")
     return [*links.spans(text.plain), *(each.span() for each in marks), *circled]

@@ -11,10 +11,11 @@ import rjieba
 
 from autoreply.gate import words
 from autoreply.gate.numbers import quantities
-from autoreply.gate.text import HAN
+from autoreply.gate.text import HAN, blanked
 
 _LETTERING = re.compile(r"(?<![a-z])a[/、]b(?:[/、][c-e]){1,3}(?![a-z])")
 _LATIN = re.compile(r"[a-zé][a-zé0-9]{0,40}[+#]{0,2}")
+_HAN = re.compile(f"[{HAN}]")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 # jieba's parts of speech
 _NAMES = {"ns", "nt", "nz"}
@@ -41,13 +42,18 @@ class Term:
         if not self.word.isascii():
             return self.word in wording
         is_versioned = len(self.word) > 4 and self.word[0] != "@"  # python3, but not n1 or @project_211
-        stem = re.escape(self.word.rstrip("0123456789") if is_versioned else self.word)
-        return self.word[:2] in wording and bool(re.search(f"(?<![a-z]){stem}s?(?![a-z+#])", wording))
+        stem = self.word.rstrip("0123456789") if is_versioned else self.word
+        return self.word[:2] in wording and stem in wording and _has_word(wording, stem)
+
+
+@lru_cache(maxsize=1024)
+def _has_word(wording: str, word: str) -> bool:
+    return bool(re.search(f"(?<![a-z]){re.escape(word)}s?(?![a-z+#])", wording))
 
 
 @lru_cache(maxsize=4096)
 def terms(plain: str) -> tuple[Term, ...]:
-    found = [Term(name, *match.span(), Weight.NAME) for name, match in concepts(plain)]
+    found = list(concepts(plain))
     found += [
         Term(match[0], *match.span(), Weight.NAME) for match in words.pattern("everyday.rank").finditer(plain)
     ]
@@ -60,9 +66,8 @@ def terms(plain: str) -> tuple[Term, ...]:
         found.append(Term(match[0], *match.span(), weight))
     for run in _HAN_RUN.finditer(rest):
         found += _chinese(run[0], run.start())
-    unusual = unexplained(rest, "")
     for match in words.pattern("everyday.issued").finditer(rest):
-        if match.end() - 1 in unusual:
+        if not is_explained(rest, match.end() - 1, ""):
             found.append(Term(match[0], *match.span(), Weight.NAME))
     return tuple(sorted(found, key=lambda term: term.start))
 
@@ -71,10 +76,13 @@ def specific(plain: str) -> list[Term]:
     return [term for term in terms(plain) if term.weight > Weight.EVERYDAY]
 
 
-def concepts(plain: str) -> Iterator[tuple[str, re.Match[str]]]:
-    for name in words.table("concepts"):
-        for match in words.pattern(f"concepts.{name}").finditer(plain):
-            yield f"@{name}", match
+@lru_cache(maxsize=256)
+def concepts(plain: str) -> tuple[Term, ...]:
+    return tuple(
+        Term(f"@{name}", *found.span(), Weight.NAME)
+        for name in words.table("concepts")
+        for found in words.pattern(f"concepts.{name}").finditer(plain)
+    )
 
 
 def sayings(plain: str) -> Iterator[tuple[int, int]]:
@@ -90,24 +98,25 @@ def has_everyday_word(plain: str) -> bool:
     return any(plain[start : start + 2] in _everyday() for start in range(len(plain) - 1))
 
 
-def blanked(plain: str, spans: list[tuple[int, int]]) -> str:
-    characters = list(plain)
-    for start, end in spans:
-        characters[start:end] = "\0" * (end - start)
-    return "".join(characters)
-
-
 def unexplained(plain: str, evidence: str) -> set[int]:
     """The places of the Chinese characters that are part of no everyday word and no pair in the evidence.
 
     Pairs, because a word cutter does not cut a résumé and its paraphrase alike.
     """
-    places = {found.start() for found in re.finditer(f"[{HAN}]", plain) if found[0] not in _everyday()}
-    for start, length in itertools.product(range(len(plain)), (2, 3, 4)):
-        piece = plain[start : start + length]
-        if len(piece) == length and (piece in _everyday() or (length == 2 and piece in evidence)):
-            places -= set(range(start, start + length))
-    return places
+    return {at for at in range(len(plain)) if not is_explained(plain, at, evidence)}
+
+
+def is_explained(plain: str, at: int, evidence: str) -> bool:
+    """Whether one place is none of the `unexplained`. It reads only the characters around it."""
+    everyday = _everyday()
+    if plain[at] in everyday or not _HAN.match(plain, at):
+        return True
+    for length in (2, 3, 4):
+        for start in range(max(at - length + 1, 0), min(at, len(plain) - length) + 1):
+            piece = plain[start : start + length]
+            if piece in everyday or (length == 2 and piece in evidence):
+                return True
+    return False
 
 
 def _chinese(run: str, start: int) -> Iterator[Term]:

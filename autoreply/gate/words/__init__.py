@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -17,6 +17,19 @@ def pattern(name: str) -> re.Pattern[str]:
     """The list "topic.key" as one pattern for plain text. ASCII, so that `\\b` sees "go" in "用go写"."""
     topic, _, key = name.partition(".")
     return re.compile(expand(f"<{key}>", topic), re.ASCII)
+
+
+@cache
+def patterns(name: str) -> tuple[re.Pattern[str], ...]:
+    """A pattern for each entry, where it matters which of them matched."""
+    topic, _, key = name.partition(".")
+    return tuple(re.compile(expand(each, topic), re.ASCII) for each in table(topic)[key])
+
+
+@lru_cache(maxsize=1024)
+def search(name: str, plain: str) -> re.Match[str] | None:
+    """Remembered, so that asking about a clause once for each of its words reads it only once."""
+    return pattern(name).search(plain)
 
 
 def expand(source: str, topic: str = "common") -> str:
