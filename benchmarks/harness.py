@@ -36,8 +36,9 @@ def fresh_workspace(**settings: Any) -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "resume.md").write_text(RESUME, "utf-8")
         defaults = {"mode": "auto", "pacing": NO_PACING, "profile": {"resume": "resume.md"}}
+        fixed = {"data_dir": "data", "notify": settings.get("notify", {}) | {"desktop": False}}
         config = Path(folder, "config.toml")
-        config.write_text(tomlkit.dumps(defaults | settings | {"data_dir": "data"}), "utf-8")
+        config.write_text(tomlkit.dumps(defaults | settings | fixed), "utf-8")
         workspace = Workspace(config)
         with closing(workspace.store):
             yield workspace
