@@ -1,8 +1,7 @@
 """Sends queued parts, each at most once. The only caller of a platform's send methods."""
 
-from functools import partial
-
 import structlog
+from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from autoreply.clock import start_of_day
@@ -65,7 +64,15 @@ def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
 
 async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation, part: Part) -> None:
     """`shown` is what the adapter has just read."""
-    commit = partial(_commit, workspace, part)
+    store_errors: list[DatabaseError] = []
+
+    def commit() -> bool:
+        try:
+            return _commit(workspace, part)
+        except DatabaseError as error:  # raised through the adapter, it would pass for a fault of the page
+            store_errors.append(error)
+            return False
+
     try:
         if part.kind is PartKind.TEXT:
             delivery = await adapter.send_text(shown, part.text, commit)
@@ -73,6 +80,8 @@ async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation, 
             delivery = await adapter.send_resume(shown, workspace.settings.profile.attachment, commit)
     except BaseException as error:
         _record_interruption(workspace, part.id, error)
+        if store_errors and isinstance(error, Obstructed):
+            raise store_errors[0] from None
         raise
     _record_delivery(workspace, part.id, delivery)
 
@@ -97,9 +106,8 @@ def _record_delivery(workspace: Workspace, part_id: int, delivery: Delivery) -> 
                 batches.move(part, [PartState.SENDING], PartState.SENT)
                 history.add_own(batch.chat, part, message)
                 batch.chat.settled_through = batch.last_seen
-                batch.chat.noticed = (
-                    True  # a message that crossed ours has no badge and is not the row's last
-                )
+                # A message that crossed ours has no badge and is not the row's last.
+                batch.chat.noticed = True
                 if not batch.unsent:
                     batches.close(batch, BatchState.SENT)
             case Refused(detail):

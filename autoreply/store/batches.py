@@ -104,6 +104,9 @@ def catch_up(chat: Chat, shown: Conversation) -> None:
     """Store what the page shows, and apply it to the chat's live batch."""
     first_reading = not chat.messages
     batch = chat.live_batch
+    for part in chat.parts:
+        if part.state is PartState.SENDING:  # the send is over, but its end could not be written
+            doubt(part, "not recorded")
     was_unsure = batch is not None and batch.in_doubt
     news = history.merge(chat, shown)
     chat.noticed = False

@@ -162,22 +162,6 @@ async def test_a_late_echo_is_settled_by_the_history_and_not_sent_again(owner, s
     assert (received(pairs), owner.inbox()) == ([HELLO], [])
 
 
-async def test_the_owner_answers_by_phone_while_the_model_thinks(owner, model, ask):
-    pairs = ask("还在看机会吗？")
-
-    def answer_by_phone(request):
-        for site, chat in pairs:
-            if not chat.posts[-1].outgoing and not chat.unread:
-                site.post(chat, "在看的，我自己来回。", outgoing=True)
-        return decision()
-
-    model.script = answer_by_phone
-    await owner.run()
-    await owner.run()
-
-    assert (received(pairs), owner.inbox()) == ([], [])
-
-
 async def test_a_run_neither_overrides_the_standing_back_nor_waits_it_out(owner, ask):
     pairs = ask("在吗？")
     for site, chat in pairs:

@@ -1,0 +1,46 @@
+"""Where the product is killed. `launcher.py` explains the moments and the stages."""
+
+from enum import Enum, unique
+
+
+@unique
+class Point(Enum):
+    # A reply
+    LISTED = "before", "noticed"
+    NOTICED = "after", "noticed"
+    OPENED = "before", "stored"
+    STORED = "after", "stored"
+    DECIDED = "before", "queued queued"
+    QUEUED = "after", "queued queued"
+    TYPED = "before", "queued sending"
+    SENDING = "after", "queued sending"
+    CLICKED = "click", "queued sending"
+    SHOWN_BACK = "before", "sent sent"
+    SENT = "after", "sent sent"
+    REFUSED = "before", "held failed"
+    FAILED = "after", "held failed"
+
+    # Recovery
+    RECOVERING = "before", "held unsure"
+    RECOVERED = "after", "held unsure"
+    RESUME_RECOVERED = "after", "held sent unsure"
+
+    # What is not sent at once
+    SKIPPED = "after", "skipped"
+    HELD = "after", "held"
+    DRY_RUN = "after", "dry_run queued"
+    AWAITING_APPROVAL = "after", "awaiting_approval queued"
+    CANCELLED = "after", "cancelled queued"
+    APPROVING = "before", "queued queued queued"
+    APPROVED = "after", "queued queued queued"
+
+    # A text and then the résumé
+    TEXT_SHOWN_BACK = "before", "queued sent queued"
+    BETWEEN_TEXT_AND_RESUME = "after", "queued sent queued"
+    RESUME_CHOSEN = "before", "queued sent sending"
+    RESUME_SENDING = "after", "queued sent sending"
+    RESUME_CLICKED = "click", "queued sent sending"
+    RESUME_SHOWN_BACK = "before", "sent sent sent"
+
+    def __init__(self, moment, stage):
+        self.moment, self.stage = moment, stage

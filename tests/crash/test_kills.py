@@ -1,0 +1,113 @@
+"""A chain of runs, each killed at the next point. A chat that is lost never reaches that point."""
+
+import pytest
+
+from autoreply import actions
+from autoreply.demo.site import Deed, Fault
+from tests.crash.points import Point
+from tests.crash.rig import reply_to
+
+NO_RULE_MATCHES = "平时主要用什么框架？"
+
+
+def only_on(platform):
+    """For points at which the page plays no part."""
+    return pytest.mark.parametrize("platform", [platform])
+
+
+def approve_with_resume(rig, chat):
+    actions.approve(rig.owner.workspace, rig.item(chat)["id"], reply_to(chat), resume=True)
+
+
+def arrived(rig, chat, deed=Deed.TEXT):
+    """A kill right after the click races with the page's request, so either outcome is right."""
+    return [chat] if rig.site.sent_to(chat, deed) else []
+
+
+@only_on("boss")
+def test_killed_at_each_step_from_the_list_to_the_outbox(rig):
+    chat = rig.ask()
+    for point in (Point.LISTED, Point.NOTICED, Point.OPENED, Point.STORED, Point.DECIDED, Point.QUEUED):
+        rig.kill(chat, point)
+    rig.expect()
+
+    rig.kill(chat, Point.SENT)
+    rig.restart()
+    rig.expect(replied=[chat])
+
+
+def test_killed_around_the_click_and_during_recovery(rig):
+    shown = rig.ask()
+    for point in (Point.OPENED, Point.TYPED, Point.SHOWN_BACK, Point.RECOVERING, Point.RECOVERED):
+        rig.kill(shown, point)
+    rig.kill(shown, Point.SHOWN_BACK, "everything")  # this time in the history
+    rig.kill(unclicked := rig.ask(), Point.SENDING)
+    rig.kill(clicked := rig.ask(), Point.CLICKED)
+    rig.restart()
+
+    went = arrived(rig, clicked)
+    waiting = {chat: ["unsure"] for chat in (unclicked, clicked) if chat not in went}
+    rig.expect(replied=[shown, *went], waiting=waiting)
+
+
+def test_killed_from_the_approval_to_the_resume(rig):
+    first, second = rig.ask(NO_RULE_MATCHES), rig.ask(NO_RULE_MATCHES)
+    rig.kill(second, Point.HELD)
+    approve = ("approve", rig.item(first)["id"], "--text", reply_to(first), "--resume")
+    rig.kill(first, Point.APPROVING, command=approve)
+    rig.kill(first, Point.APPROVED, command=approve)
+    for point in (Point.TEXT_SHOWN_BACK, Point.BETWEEN_TEXT_AND_RESUME, Point.RESUME_CHOSEN):
+        rig.kill(first, point)
+    rig.kill(first, Point.RESUME_SENDING)
+    rig.kill(first, Point.RESUME_RECOVERED)
+    rig.expect(replied=[first], waiting={first: ["sent", "unsure"], second: []})
+
+    approve_with_resume(rig, first)
+    rig.kill(first, Point.RESUME_SHOWN_BACK)
+    approve_with_resume(rig, second)
+    rig.kill(second, Point.RESUME_CLICKED)
+    rig.restart()
+
+    went = arrived(rig, second, Deed.RESUME)
+    waiting = {} if went else {second: ["sent", "unsure"]}
+    rig.expect(replied=[first, second], resumes=[first, *went], waiting=waiting)
+
+
+@only_on("liepin")
+def test_killed_as_a_draft_waits_goes_stale_or_is_refused(rig):
+    rig.kill(rig.ask("很遗憾，您的经历与岗位不太匹配，祝求职顺利。"), Point.SKIPPED)
+    rig.owner.set(mode="dry-run")
+    rig.kill(chat := rig.ask(), Point.DRY_RUN)
+    rig.owner.set(mode="approve")
+    rig.kill(chat, Point.CANCELLED)
+    rig.kill(chat, Point.AWAITING_APPROVAL)
+    actions.approve(rig.owner.workspace, rig.item(chat)["id"])
+    rig.site.post(chat, "在吗？")
+    rig.kill(chat, Point.CANCELLED)
+    rig.expect()
+
+    rig.owner.set(mode="auto")
+    rig.site.switch(Fault.REFUSED_SEND)
+    rig.kill(unrecorded := rig.ask(), Point.REFUSED)
+    rig.kill(failed := rig.ask(), Point.FAILED)
+    rig.site.switch()
+    rig.restart()
+    waiting = {chat: ["queued"], unrecorded: ["unsure"], failed: ["failed"]}
+    rig.expect(replied=[unrecorded, failed], waiting=waiting)  # the site counts what it refuses
+
+
+def test_the_browser_is_killed_under_a_living_process(rig):
+    chat, unclicked = rig.ask(NO_RULE_MATCHES), rig.ask()
+    rig.kill(chat, Point.NOTICED, "browser")
+    rig.kill(unclicked, Point.QUEUED, "browser")
+    rig.kill(unclicked, Point.SENDING, "browser")
+    rig.kill(clicked := rig.ask(), Point.CLICKED, "browser")
+    approve_with_resume(rig, chat)
+    rig.kill(chat, Point.BETWEEN_TEXT_AND_RESUME, "browser")
+    rig.kill(chat, Point.RESUME_CLICKED, "browser")
+    rig.restart()
+
+    texts, resumes = arrived(rig, clicked), arrived(rig, chat, Deed.RESUME)
+    waiting = {each: ["unsure"] for each in (unclicked, clicked) if each not in texts}
+    waiting |= {} if resumes else {chat: ["sent", "unsure"]}
+    rig.expect(replied=[chat, *texts], resumes=resumes, waiting=waiting)

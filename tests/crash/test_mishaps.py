@@ -1,0 +1,75 @@
+"""Echoes that come late or never, and other writers: the owner's phone and a second process."""
+
+import time
+
+import pytest
+
+from autoreply import actions
+from autoreply.demo.site import Fault, Opening
+from tests.crash.rig import reply_to, wait_until
+from tests.owner import decision
+
+ECHO_SECONDS = 20
+
+
+def test_killed_while_an_echo_is_twenty_seconds_late(rig):
+    rig.site.switch(Fault.LATE_ECHO)
+    chat = rig.ask()
+    first = rig.start("run")
+    wait_until(lambda: rig.site.received)
+    first.kill()
+    first.wait()
+
+    rig.start("run")
+    wait_until(lambda: rig.stage(chat) == "held unsure")
+    wait_until(lambda: time.time() > rig.site.received[0].at + ECHO_SECONDS)
+    rig.site.switch()
+
+    wait_until(lambda: rig.stage(chat) == "sent sent")
+    rig.expect(replied=[chat])
+
+
+async def test_a_dropped_send_goes_again_only_when_the_owner_says_so(rig):
+    rig.site.switch(Fault.DROPPED_SEND)
+    chat = rig.ask()
+    await rig.owner.run()
+    rig.site.switch()
+    await rig.owner.run()
+    rig.expect(replied=[chat], waiting={chat: ["unsure"]})
+
+    actions.approve(rig.owner.workspace, rig.item(chat)["id"])
+    await rig.owner.run()
+    assert [post.text for post in chat.posts if post.outgoing] == [reply_to(chat)]
+    assert rig.owner.inbox() == []
+
+
+async def test_the_owner_answers_by_phone_while_the_model_thinks(owner, model, sites):
+    pairs = [(site, site.add_chat("林女士", "示例科技", job=Opening())) for site in sites.values()]
+    for site, chat in pairs:
+        site.post(chat, "还在看机会吗？")
+
+    def answer_by_phone(request):
+        for site, chat in pairs:
+            if not chat.posts[-1].outgoing and not chat.unread:
+                site.post(chat, "在看的，我自己来回。", outgoing=True)
+        return decision()
+
+    model.script = answer_by_phone
+    await owner.run()
+    await owner.run()
+
+    assert len(model.requests) == 2
+    assert ([site.received for site in sites.values()], owner.inbox()) == ([[], []], [])
+
+
+@pytest.mark.parametrize("platform", ["boss"])
+def test_of_two_processes_on_one_data_folder_one_works_and_the_other_names_it(rig):
+    chats = [rig.ask(), rig.ask()]
+    both = [rig.start("run"), rig.start("run")]
+    wait_until(lambda: any(each.poll() is not None for each in both))
+    refused, working = sorted(both, key=lambda each: each.poll() is None)
+
+    assert refused.returncode == 1
+    assert f"PID {working.pid}" in refused.stderr.read()
+    wait_until(lambda: all(rig.stage(chat) == "sent sent" for chat in chats))
+    rig.expect(replied=chats)
