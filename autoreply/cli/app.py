@@ -61,12 +61,14 @@ def session(
     config: Path | None, as_json: bool, *, dry_run: bool = False
 ) -> Iterator[tuple["Workspace", Terminal]]:
     from autoreply.config import config_path
+    from autoreply.data_folder import make_private
     from autoreply.logs import start_logging
     from autoreply.workspace import Workspace
 
     with reporting(as_json) as terminal:
         workspace = Workspace(config_path(config), dry_run=dry_run)
         terminal.language = workspace.settings.language
+        make_private(workspace.store.data_dir)
         start_logging(workspace.store.data_dir)
         with closing(workspace.store):
             yield workspace, terminal

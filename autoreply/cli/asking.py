@@ -1,0 +1,48 @@
+"""Questions for the owner. They go to standard error when standard output is for JSON."""
+
+import getpass
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from autoreply.cli.terminal import Terminal, plain
+from autoreply.phrases import BadInput, Problem
+
+T = TypeVar("T")
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(
+    terminal: Terminal, code: str, read: Callable[[str], T], default: str = "", *, hide: bool = False
+) -> T:
+    """Asks until `read` accepts the answer."""
+    question = terminal.words(code) + (f" [{default}]" if default else "")
+    while True:
+        terminal.console.print(plain(question, "bold"), soft_wrap=True)
+        try:
+            return read(_line(terminal, hide).strip() or default)
+        except BadInput as fault:
+            terminal.complain(fault.phrase)
+
+
+def confirm(terminal: Terminal, code: str, *, default: bool = False) -> bool:
+    def read(answer: str) -> bool:
+        if answer.lower() not in ("", "y", "yes", "是", "n", "no", "否"):
+            raise BadInput("asking.yes_or_no")
+        return answer.lower() in ("y", "yes", "是") if answer else default
+
+    return ask(terminal, code, read)
+
+
+def _line(terminal: Terminal, hide: bool) -> str:
+    try:
+        if hide:
+            return getpass.getpass("> ")
+        terminal.console.print("> ", end="")
+        return input()
+    except (EOFError, KeyboardInterrupt):
+        terminal.console.line()
+        raise Problem("asking.stopped") from None

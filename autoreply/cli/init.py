@@ -1,0 +1,58 @@
+"""The first set-up."""
+
+from typing import Annotated
+
+import typer
+
+from autoreply.cli.app import Config, Json, app, reporting
+from autoreply.phrases import Language
+
+
+@app.command(rich_help_panel="Get started")
+def init(
+    resume: Annotated[str | None, typer.Option(metavar="FILE", help="PDF, DOCX, Markdown or text.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="deepseek, qwen, kimi, glm, doubao, ollama, compatible or none.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="The provider's name for the model.")] = None,
+    api_base: Annotated[str | None, typer.Option(metavar="URL", help="The provider's address.")] = None,
+    key_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The key's name in the environment or the keyring.")
+    ] = None,
+    key_stdin: Annotated[
+        bool, typer.Option("--key-stdin", help="Read the key from standard input, for the keyring.")
+    ] = False,
+    fact: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=TEXT", help="May be said. Repeatable.")
+    ] = None,
+    employer: Annotated[
+        list[str] | None, typer.Option(help="Never answered automatically. Repeatable.")
+    ] = None,
+    private: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=TEXT", help="Never leaves. Repeatable.")
+    ] = None,
+    language: Annotated[Language | None, typer.Option(help="Default: the system's.")] = None,
+    no_input: Annotated[bool, typer.Option("--no-input", help="Ask nothing, as without a terminal.")] = False,
+    no_test: Annotated[bool, typer.Option("--no-test", help="Do not call the model.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the settings, keeping a copy.")] = False,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Write your settings. Asks for whatever the options leave out."""
+    from autoreply.cli.asking import has_terminal
+    from autoreply.cli.wizard import ModelOptions, Wizard
+    from autoreply.setup import typed
+    from autoreply.setup.starter import Answers
+
+    with reporting(as_json) as terminal:
+        terminal.language = language or terminal.language
+        answers = Answers(
+            terminal.language,
+            resume=typed.resume(resume) if resume else None,
+            employers=[name for each in employer or () for name in typed.names(each)],
+            facts=dict(map(typed.pair, fact or ())),
+            private=dict(map(typed.pair, private or ())),
+        )
+        options = ModelOptions(provider, model, api_base, key_env, key_stdin, test=not no_test)
+        wizard = Wizard(terminal, config, answers, asks=has_terminal() and not (no_input or key_stdin))
+        raise typer.Exit(0 if wizard.run(options, replace=force) else 1)

@@ -1,0 +1,43 @@
+"""Starts `autoreply run` when the owner logs in, through the system's own service manager."""
+
+import os
+import sys
+from pathlib import Path
+
+import keyring
+
+from autoreply import keys
+from autoreply.phrases import Phrase, phrase
+from autoreply.service.launchd import Launchd
+from autoreply.service.manager import Manager
+from autoreply.service.systemd import Systemd
+from autoreply.service.task_scheduler import TaskScheduler
+from autoreply.settings import Settings
+
+_MANAGERS: dict[str, type[Manager]] = {"win32": TaskScheduler, "darwin": Launchd}
+
+
+def manager(system: str = sys.platform) -> Manager:
+    return _MANAGERS.get(system, Systemd)()
+
+
+def command(config: Path) -> list[str]:
+    """-P keeps a folder named autoreply in the working directory from hiding the package."""
+    return [sys.executable, "-P", "-m", "autoreply", "run", "--config", str(config.absolute())]
+
+
+def warnings(settings: Settings) -> list[Phrase]:
+    """A service does not see this shell's environment."""
+    names = dict.fromkeys(model.api_key_env for model in settings.models if model.api_key_env)
+    return [
+        phrase("service.key_in_shell" if os.environ.get(name) else "service.key_missing", name=name)
+        for name in names
+        if not _in_keyring(name)
+    ]
+
+
+def _in_keyring(name: str) -> bool:
+    try:
+        return bool(keyring.get_password(keys.SERVICE, name))
+    except Exception:  # there is none, or it is locked
+        return False

@@ -1,0 +1,50 @@
+"""Reads answers the way people type, paste and drag them."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from autoreply.facts import MAX_NAME_CHARS
+from autoreply.phrases import BadInput
+from autoreply.resume import read_resume
+from autoreply.settings import expand_home
+
+
+def path(text: str) -> Path:
+    """The first reading that exists, or else the plainest."""
+    readings = [expand_home(each).absolute() for each in _readings(text)]
+    return next(filter(os.path.exists, readings), readings[0])
+
+
+def _readings(text: str) -> Iterator[str]:
+    text = text.strip().strip("\u202a\u202c")  # Windows' file properties add these
+    bare = text.removeprefix("& ").strip("\"'“”‘’")  # PowerShell drops a file as: & 'path'
+    yield bare
+    yield text
+    yield bare.replace("''", "'")
+    with suppress(ValueError):
+        yield " ".join(shlex.split(text))  # macOS and Linux terminals escape it for the shell
+        if bare.startswith("file://"):
+            yield url2pathname(urlsplit(bare).path)
+
+
+def resume(text: str) -> Path:
+    read_resume(found := path(text))
+    return found
+
+
+def pair(text: str) -> tuple[str, str]:
+    """A fault does not repeat the text, which may be private."""
+    name, *value = (each.strip() for each in re.split("[=＝:：]", text, maxsplit=1))
+    if not name or not any(value) or len(name) > MAX_NAME_CHARS:
+        raise BadInput("init.bad_pair", limit=MAX_NAME_CHARS)
+    return name, value[0]
+
+
+def names(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split("[,，、;；]", text))))
