@@ -5,7 +5,7 @@ import contextlib
 import importlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Self
@@ -20,6 +20,7 @@ from autoreply.settings import BrowserSettings
 
 START_SECONDS = 60
 CLOSE_SECONDS = 10
+HUNG_SECONDS = 15
 DETACH_SECONDS = 0.5
 WINDOW = {"width": 1280, "height": 860}  # in a narrow window BOSS hides its send button
 
@@ -65,7 +66,7 @@ class Browser:
         self._driver: Playwright | None = None
         self._context: BrowserContext | None = None
         self._pages: dict[str, Page] = {}
-        self._crashed: WeakSet[Page] = WeakSet()
+        self._spent: WeakSet[Page] = WeakSet()  # still open, but never to be used again
         self._one_at_a_time = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -74,9 +75,11 @@ class Browser:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def page(self, platform: str) -> Page:
-        """The platform's tab: the same object for as long as the tab lives."""
+    async def page(self, platform: str, *, fresh: bool = False) -> Page:
+        """The platform's tab: the same object for as long as the tab lives, unless `fresh` replaces it."""
         async with self._one_at_a_time, asyncio.timeout(START_SECONDS):
+            if fresh and platform in self._pages:
+                self._spent.add(self._pages[platform])
             if context := self._context:
                 try:
                     return await self._tab(context, platform)
@@ -86,6 +89,18 @@ class Browser:
             await self.close()
             self._context = await self._connect()
             return await self._tab(self._context, platform)
+
+    async def close_if_hung(self, platform: str) -> None:
+        """Give up a tab that does not answer, and the whole browser if that does not either."""
+        page, context = self._pages.get(platform), self._context
+        if page is None or context is None:
+            return
+        if not await _answers(context.cookies()):
+            async with self._one_at_a_time:
+                if self._context is context:
+                    await self.close()
+        elif not await _answers(page.evaluate("0")):
+            self._spent.add(page)
 
     async def close(self) -> None:
         """Close what is ours: a browser that we started, or our tabs in one that we did not."""
@@ -144,12 +159,13 @@ class Browser:
 
     async def _tab(self, context: BrowserContext, platform: str) -> Page:
         page = self._pages.get(platform)
-        if page and page in self._crashed:  # it stays open, but can never be used again
-            await page.close()
-        if page is None or page.is_closed():
-            page = self._pages[platform] = await self._open(context, platform)
+        if page is None or page.is_closed() or page in self._spent:
+            old, page = page, await self._open(context, platform)
+            self._pages[platform] = page
             page.on("dialog", _dismiss)
-            page.on("crash", lambda crashed: self._crashed.add(crashed))
+            page.on("crash", lambda crashed: self._spent.add(crashed))
+            if old:  # only now, since a browser quits with its last window
+                await old.close()
         return page
 
     async def _open(self, context: BrowserContext, platform: str) -> Page:
@@ -157,15 +173,21 @@ class Browser:
         session = await context.browser.new_browser_cdp_session()
         try:
             note = self._data_dir / "tabs" / platform  # lets us find the tab again after a crash
-            if note.exists() and (page := await _page_of(context, session, note.read_text("ascii"))):
+            first = platform not in self._pages
+            if (
+                first
+                and note.exists()
+                and (page := await _page_of(context, session, note.read_text("ascii")))
+            ):
                 await page.goto("about:blank")  # what the page fetched before we came is lost to us
                 return page
             # A window, because a tab behind another draws no frames; in the background, to leave the focus.
             created = await session.send(
                 "Target.createTarget", {"url": "about:blank", "newWindow": True, "background": True, **WINDOW}
             )
-            note.parent.mkdir(parents=True, exist_ok=True)
-            note.write_text(created["targetId"], "ascii")
+            with contextlib.suppress(OSError):  # on a full disk; a crash then leaves a tab behind
+                note.parent.mkdir(parents=True, exist_ok=True)
+                note.write_text(created["targetId"], "ascii")
             while not (page := await _page_of(context, session, created["targetId"])):
                 await asyncio.sleep(0.02)
             await self._close_start_page(context, page)
@@ -191,6 +213,14 @@ async def _page_of(context: BrowserContext, browser: CDPSession, target: str) ->
         if found == target:
             return page
     return None
+
+
+async def _answers(call: Awaitable[object]) -> bool:
+    try:
+        await asyncio.wait_for(call, HUNG_SECONDS)
+    except Exception:  # each driver has its own classes
+        return False
+    return True
 
 
 async def _dismiss(dialog: Dialog) -> None:

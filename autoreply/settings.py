@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    ValidationInfo,
+)
 
 from autoreply.phrases import BadInput, Language
 from autoreply.registry import default_selectors, platform_names
@@ -93,6 +101,10 @@ def _hours(text: Any) -> Any:
     raise BadValue("settings.hours")
 
 
+def _hours_as_text(hours: tuple[timedelta, timedelta]) -> str:
+    return "-".join("{:02}:{:02}".format(*divmod(each // timedelta(minutes=1), 60)) for each in hours)
+
+
 def _known_platform(name: str) -> str:
     if name not in platform_names():
         raise BadValue("settings.platform", name=name, known=", ".join(platform_names()))
@@ -148,7 +160,8 @@ Money = Annotated[Number, Field(ge=0, le=1_000_000)]
 Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 SecondsRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_pair), AfterValidator(_rising)]
 LocalPath = Annotated[Path, BeforeValidator(_from_settings_folder)]
-Hours = Annotated[tuple[timedelta, timedelta], BeforeValidator(_hours)]  # since midnight; may wrap
+# Since midnight; it may wrap.
+Hours = Annotated[tuple[timedelta, timedelta], BeforeValidator(_hours), PlainSerializer(_hours_as_text)]
 
 
 class Section(BaseModel):
@@ -230,6 +243,7 @@ class PacingSettings(Section):
     poll_seconds: Annotated[Seconds, Field(gt=0)] = 300
     reply_delay_seconds: SecondsRange = (30, 90)
     gap_seconds: SecondsRange = (3, 6)
+    max_page_loads_per_day: Annotated[Count, Field(ge=1)] = 400
 
 
 class GreetSettings(Section):

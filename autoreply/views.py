@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
-from autoreply import outbox, standing_back
+from autoreply import notices, outbox, standing_back
 from autoreply.clock import CHINA, start_of_day
 from autoreply.contract import Sender
-from autoreply.daemon import health
+from autoreply.daemon import health, page_budget, report
 from autoreply.gate.screen import SCAM, URGENT
 from autoreply.phrases import BadInput, Phrase, say_all
 from autoreply.store import queries
@@ -33,15 +33,20 @@ def status(workspace: Workspace) -> View:
                 for each in live
                 if each.state is BatchState.QUEUED and each.chat.platform == name
             )
+            reasons = [*row.reasons, *report.hindrances(db, workspace, name)]
+            if not row.paused and (why := next(filter(None, waits), None)) and why not in reasons:
+                reasons.append(why)
             platforms[name] = {
                 "state": health.state(row),
-                "detail": say_all([*row.reasons, *[why for why in waits if why][:1]], settings.language),
+                "detail": say_all(reasons, settings.language),
                 "scanned_at": row.scanned_at and row.scanned_at.astimezone(CHINA),
+                "page_loads_today": page_budget.used(db, workspace, name),
                 "sent_today": queries.sent_since(db, name, today),
                 "queued": counts[name, False],
                 "waiting": counts[name, True],
             }
-    return {"mode": settings.mode, "platforms": platforms, "console_url": None}
+        told = notices.view(db, settings)
+    return {**report.view(workspace), "platforms": platforms, "notices": told, "console_url": None}
 
 
 def inbox(workspace: Workspace) -> list[View]:

@@ -26,10 +26,10 @@ T = TypeVar("T")
 class LastGood(Generic[T]):
     """Reads a file again when it changes. Once it has read well, a broken file changes nothing."""
 
-    def __init__(self, read: Callable[[Path], T]) -> None:
+    def __init__(self, read: Callable[[Path], T], known: T | None = None) -> None:
         self._read = read
         self._stamp: object = None
-        self._value: T | None = None
+        self._value = known
         self.problem: Problem | None = None
 
     def get(self, path: Path) -> T:
@@ -50,22 +50,36 @@ class LastGood(Generic[T]):
 
 
 class Workspace:
-    def __init__(self, config: Path, clock: Clock | None = None, *, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        config: Path,
+        clock: Clock | None = None,
+        *,
+        dry_run: bool = False,
+        last_good: Settings | None = None,
+    ) -> None:
+        """`last_good` stands in for the settings file if that is broken from the start."""
         self.config = config
         self.clock = clock or Clock()
-        self._dry_run = dry_run
-        self._settings = LastGood(load_settings)
+        self.dry_run = dry_run
+        self._settings = LastGood(load_settings, last_good)
         self._resume = LastGood(read_resume)
         self.store = Store(self.settings.data_dir)
 
     @property
     def settings(self) -> Settings:
         settings = self._settings.get(self.config)
-        return settings.model_copy(update={"mode": Mode.DRY_RUN}) if self._dry_run else settings
+        return settings.model_copy(update={"mode": Mode.DRY_RUN}) if self.dry_run else settings
 
     def resume(self) -> str:
         path = self.settings.profile.resume
         return self._resume.get(path) if path else ""
+
+    def problems(self) -> list[Problem]:
+        """Why a file's last good version is in use."""
+        has_resume = self.settings.profile.resume is not None  # this also reads a changed file
+        found = [self._settings.problem, self._resume.problem if has_resume else None]
+        return [problem for problem in found if problem]
 
     def situation(self, chat: Chat) -> Situation:
         now = self.clock.now()

@@ -58,15 +58,19 @@ def reporting(as_json: bool) -> Iterator[Terminal]:
 
 @contextmanager
 def session(
-    config: Path | None, as_json: bool, *, dry_run: bool = False
+    config: Path | None, as_json: bool, *, dry_run: bool = False, or_last_good: bool = False
 ) -> Iterator[tuple["Workspace", Terminal]]:
+    """With `or_last_good`, a broken settings file gives way to what a running daemon goes by."""
     from autoreply.config import config_path
+    from autoreply.daemon.presence import last_good_settings
     from autoreply.data_folder import make_private
     from autoreply.logs import start_logging
     from autoreply.workspace import Workspace
 
     with reporting(as_json) as terminal:
-        workspace = Workspace(config_path(config), dry_run=dry_run)
+        path = config_path(config)
+        last_good = last_good_settings(path) if or_last_good else None
+        workspace = Workspace(path, dry_run=dry_run, last_good=last_good)
         terminal.language = workspace.settings.language
         make_private(workspace.store.data_dir)
         start_logging(workspace.store.data_dir)

@@ -13,14 +13,24 @@ from autoreply.workspace import Workspace
 
 
 class Narrator(Watcher):
-    def __init__(self, workspace: Workspace, terminal: Terminal, progress: Progress) -> None:
+    def __init__(self, workspace: Workspace, terminal: Terminal, progress: Progress | None = None) -> None:
+        """The daemon has no progress line, whose spinner would cost more than all its idling."""
         self.items: dict[int, views.View] = {}  # the latest of each chat
         self._workspace = workspace
         self._terminal = terminal
         self._progress = progress
         self._lines: dict[str, TaskID] = {}
 
+    def started(self) -> None:
+        self._terminal.say("daemon.started")
+
+    def health_changed(self, platform: str) -> None:
+        if found := views.status(self._workspace)["platforms"].get(platform):
+            self._terminal.platform(platform, found)
+
     def working(self, platform: str, chats_left: int | None) -> None:
+        if self._progress is None:
+            return
         code = "cli.scanning" if chats_left is None else "cli.chats_left"
         text = self._terminal.words(code, site=adapter_class(platform).title, count=chats_left)
         if platform not in self._lines:

@@ -15,7 +15,6 @@ from autoreply.cli.app import (
     reporting,
     session,
 )
-from autoreply.phrases import BadInput
 from autoreply.registry import adapter_class
 
 
@@ -43,18 +42,15 @@ def login(
 ) -> None:
     """Open the sites so that you can sign in. The browser remembers it."""
     from autoreply import views
-    from autoreply.daemon.login import log_in
+    from autoreply.daemon import requests
+    from autoreply.daemon.login import open_to_login
 
     with session(config, as_json) as (workspace, terminal):
         names = chosen_platforms(workspace, platform)
-        asyncio.run(
-            log_in(
-                workspace,
-                names,
-                timeout,
-                lambda name: terminal.say("cli.sign_in", site=adapter_class(name).title),
-            )
-        )
+        wanted = open_to_login(workspace, names)
+        for name in wanted:
+            terminal.say("cli.sign_in", site=adapter_class(name).title)
+        asyncio.run(requests.perform(workspace, "login", wanted, seconds=timeout))
         status = views.status(workspace)
         status["platforms"] = {name: status["platforms"][name] for name in names}
         if not terminal.dump(status):
@@ -71,18 +67,23 @@ def run(
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Read unread chats, decide, and send what the mode allows."""
+    """Answer messages as they come, sending what the mode allows, until you stop it."""
     from autoreply import views
-    from autoreply.cli.progress import narrating
+    from autoreply.cli.progress import Narrator, narrating
+    from autoreply.daemon.forever import run_forever
     from autoreply.daemon.once import run_once
     from autoreply.settings import Mode
 
     with session(config, as_json, dry_run=dry_run) as (workspace, terminal):
-        if not once:
-            raise BadInput("cli.once_only")
         if workspace.settings.mode is Mode.DRY_RUN:
             terminal.say("cli.dry_run_notice", "cyan")
             terminal.console.line()
+        if not once:
+            asyncio.run(run_forever(workspace, Narrator(workspace, terminal)))
+            terminal.say("daemon.stopped")
+            if as_json:
+                terminal.dump(views.status(workspace))
+            return
         with narrating(workspace, terminal) as narrator:
             asyncio.run(run_once(workspace, narrator))
         status = views.status(workspace)

@@ -89,17 +89,23 @@ class Terminal:
         kind = "" if message["kind"] == "text" else f"({self.words('kind.' + message['kind'])}) "
         return f"{kind}{message['text']}"
 
+    def platform(self, name: str, platform: dict[str, Any]) -> None:
+        state = plain(platform["state"], _COLOURS.get(platform["state"], "yellow"))
+        counts = self.words(
+            "cli.counts", **{key: platform[key] for key in ("sent_today", "queued", "waiting")}
+        )
+        self.console.print(Text.assemble(plain(name, "bold"), ": ", state, f" · {counts}"), soft_wrap=True)
+        if detail := platform["detail"] or (
+            "" if platform["scanned_at"] else self.words("cli.never_scanned")
+        ):
+            self.console.print(plain(f"  {detail}"), soft_wrap=True)
+
     def status(self, status: dict[str, Any]) -> None:
         self.say("cli.mode", mode=status["mode"])
+        for note in status["notes"]:
+            self.console.print(plain(note), soft_wrap=True)
         for name, platform in status["platforms"].items():
-            state = plain(platform["state"], _COLOURS.get(platform["state"], "yellow"))
-            counts = self.words(
-                "cli.counts", **{key: platform[key] for key in ("sent_today", "queued", "waiting")}
-            )
-            self.console.print(
-                Text.assemble(plain(name, "bold"), ": ", state, f" · {counts}"), soft_wrap=True
-            )
-            if detail := platform["detail"] or (
-                "" if platform["scanned_at"] else self.words("cli.never_scanned")
-            ):
-                self.console.print(plain(f"  {detail}"), soft_wrap=True)
+            self.platform(name, platform)
+        for each in status["notices"]:
+            if each["error"]:
+                self.say(f"notice.status_{each['state']}", "yellow", **each)

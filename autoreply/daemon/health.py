@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from autoreply.contract import Health, PlatformError
 from autoreply.logs import redact
+from autoreply.network import proxy_address
 from autoreply.phrases import Problem, phrase
 from autoreply.store.queries import platform_row
 from autoreply.store.tables import Platform
@@ -27,15 +28,24 @@ def may_work(db: Session, name: str) -> bool:
     return state(platform_row(db, name)) not in {Health.PAUSED, *REFUSALS}
 
 
+def state_after(error: Exception) -> Health:
+    return error.health if isinstance(error, PlatformError) else Health.RETRYING
+
+
+def describe(error: BaseException) -> str:
+    return redact(str(error).partition("\n")[0] or repr(error))
+
+
 def record_failure(db: Session, name: str, error: Exception, step: str) -> None:
-    platform = platform_row(db, name)
-    health = error.health if isinstance(error, PlatformError) else Health.RETRYING
+    platform, health = platform_row(db, name), state_after(error)
+    if platform.health in REFUSALS:
+        return
     if platform.health is not health:
         log.error("platform broke", platform=name, step=step, state=health, exc_info=error)
-    detail = (
-        error.phrase if isinstance(error, Problem) else redact(str(error).partition("\n")[0] or repr(error))
-    )
+    detail = error.phrase if isinstance(error, Problem) else describe(error)
     platform.health, platform.reasons = health, (phrase(f"health.{health}", detail=detail, platform=name),)
+    if health is Health.RETRYING and (address := proxy_address()):
+        platform.reasons += (phrase("daemon.proxy", address=address),)
 
 
 def record_success(db: Session, name: str) -> None:

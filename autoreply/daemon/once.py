@@ -2,14 +2,12 @@
 
 import asyncio
 
-from sqlalchemy import update
-
+from autoreply import notices
 from autoreply.browser import Browser
 from autoreply.daemon import health
 from autoreply.daemon.worker import Watcher, Worker
 from autoreply.phrases import BadInput
-from autoreply.store import batches
-from autoreply.store.tables import Chat
+from autoreply.store import batches, noticing
 from autoreply.workspace import Workspace
 
 
@@ -18,13 +16,14 @@ async def run_once(workspace: Workspace, watcher: Watcher | None = None) -> None
     watcher = watcher or Watcher()
     settings, store = workspace.settings, workspace.store
     with store.exclusively():
-        with store.transaction() as db:
-            batches.recover(db)
-            db.execute(update(Chat).where(Chat.retry_at.is_not(None)).values(retry_at=None))
-            platforms = [name for name in settings.platforms.enabled if health.may_work(db, name)]
         async with Browser(settings.browser, store.data_dir) as browser:
-            workers = [Worker(workspace, name, browser, watcher) for name in platforms]
+            workers = [Worker(workspace, name, browser, watcher) for name in settings.platforms.enabled]
+            with store.transaction() as db:
+                batches.recover(db)
+                noticing.retry_now(db)
+                workers = [worker for worker in workers if worker.may_work(db)]
             await asyncio.gather(*(_work_through(workspace, worker, watcher) for worker in workers))
+        await notices.tick(workspace, last=True)
 
 
 async def _work_through(workspace: Workspace, worker: Worker, watcher: Watcher) -> None:

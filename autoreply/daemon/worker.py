@@ -2,17 +2,21 @@
 
 import asyncio
 import random
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import structlog
-from playwright.async_api import Page
+from playwright.async_api import Page, Response
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply, second_look
 from autoreply.browser import Browser
 from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged
-from autoreply.daemon import health
-from autoreply.registry import adapter_class
+from autoreply.daemon import health, page_budget
+from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
 from autoreply.store.tables import BatchState, Chat
 from autoreply.workspace import Workspace
@@ -21,10 +25,17 @@ log = structlog.get_logger(__name__)
 
 LINGER_SECONDS = 1  # in an open chat, since a quick decision saves opening it again
 FAILURES_IN_A_ROW = 3
+LOADS_PER_TAB = 50  # the driver remembers every request of a tab until that is closed
 
 
 class Watcher:
     """Told what a worker does, to show it to the owner."""
+
+    def started(self) -> None:
+        """The daemon has the lock, and begins."""
+
+    def health_changed(self, platform: str) -> None:
+        """Also called once at the daemon's start."""
 
     def working(self, platform: str, chats_left: int | None) -> None:
         """None while the list is being scanned."""
@@ -47,8 +58,10 @@ class Worker:
         self._workspace = workspace
         self._browser = browser
         self._watcher = watcher
-        self._page: Page | None = None
-        self._account = ""
+        self.page: Page | None = None
+        self.account = ""
+        self._selectors: Mapping[str, str] | None = None
+        self._loads_in_tab = self._uncounted_loads = 0
         self._failures_in_a_row = 0
         self._last_chat: int | None = None
         self._gap_ends = workspace.clock.now()
@@ -56,9 +69,32 @@ class Worker:
 
     async def connect(self) -> None:
         self.step = "open the browser"
-        page = await self._browser.page(self.platform)
-        if page is not self._page:
-            self._page, self.adapter = page, adapter_class(self.platform)(page)
+        selectors = self._workspace.settings.selectors.get(self.platform)
+        outdated = self.page is not None and selectors != self._selectors
+        page = await self._browser.page(self.platform, fresh=outdated)
+        if page is not self.page:
+            self.page, self.adapter = page, build_adapter(self.platform, page, selectors)
+            self._selectors, self._loads_in_tab = selectors, 0
+            page.on("response", self._count_load)
+
+    async def replace_tab_if_hung(self) -> None:
+        await self._browser.close_if_hung(self.platform)
+
+    async def replace_tab_if_worn(self) -> None:
+        if self._loads_in_tab >= LOADS_PER_TAB:
+            await self.scan()  # this raises if the site has stopped us, which a new tab must not get round
+            await self._browser.page(self.platform, fresh=True)
+
+    def may_work(self, db: Session) -> bool:
+        return (
+            self.platform in self._workspace.settings.platforms.enabled
+            and health.may_work(db, self.platform)
+            and not page_budget.is_spent(db, self._workspace, self.platform)
+        )
+
+    async def has_news(self) -> bool:
+        self.step = "look"
+        return await self.adapter.has_news()
 
     async def scan(self, *, reload: bool = False) -> None:
         await self.connect()
@@ -76,7 +112,7 @@ class Worker:
             noticing.notice(db, self.platform, listing)
             health.record_success(db, self.platform)
             queries.platform_row(db, self.platform).scanned_at = self._workspace.clock.now()
-        self._account, self._failures_in_a_row = listing.account, 0
+        self.account, self._failures_in_a_row = listing.account, 0
 
     def errands(self) -> list[Errand]:
         """The chats to visit, soonest first. One that backs off after a failure is left out until then."""
@@ -84,7 +120,7 @@ class Worker:
             self.thinking.pop(chat_id).result()
         workspace, now = self._workspace, self._workspace.clock.now()
         with workspace.store.transaction() as db:
-            if not health.may_work(db, self.platform):
+            if not self.may_work(db):
                 return []
             batches.tidy(db, self.platform, workspace.settings.mode, now)
             second_look.after_standing_back(db, workspace.settings, now)
@@ -100,9 +136,7 @@ class Worker:
         return [
             Errand(due[chat], chat.id)
             for chat in order
-            if chat.account == self._account
-            and chat.id not in self.thinking
-            and (chat.retry_at or now) <= now
+            if chat.account == self.account and chat.id not in self.thinking and (chat.retry_at or now) <= now
         ]
 
     async def visit(self, chat_id: int) -> None:
@@ -112,7 +146,7 @@ class Worker:
             await self._read_and_act(chat_id)
             self._failures_in_a_row = 0
         except (Obstructed, CannotTell, PageChanged) as error:
-            if self._page and self._page.is_closed():
+            if self.page and self.page.is_closed():
                 raise
             log.warning("visit failed", step=self.step, platform=self.platform, chat=chat_id, exc_info=True)
             with workspace.store.transaction() as db:
@@ -129,6 +163,16 @@ class Worker:
     async def rest(self) -> None:
         self.step = "rest"
         await self.adapter.rest()
+
+    def _count_load(self, response: Response) -> None:
+        """Only a load that reached the site counts, so a lost network does not eat the budget."""
+        if response.request.is_navigation_request() and response.frame.parent_frame is None:
+            self._loads_in_tab += 1
+            self._uncounted_loads += 1
+            with suppress(DBAPIError):  # then it is stored with the next one
+                with self._workspace.store.transaction() as db:
+                    page_budget.spend(db, self._workspace, self.platform, self._uncounted_loads)
+                self._uncounted_loads = 0
 
     async def _think(self, chat_id: int) -> None:
         await reply.answer(self._workspace, chat_id)

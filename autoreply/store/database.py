@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Engine, create_engine, event, inspect
+from sqlalchemy import URL, Engine, PoolProxiedConnection, create_engine, event, inspect
 from sqlalchemy.orm import Session, sessionmaker
 
 from autoreply.phrases import Problem
@@ -28,13 +28,22 @@ class Store:
         self._lock = FileLock(data_dir / "lock")
         self._engine = _connect(self._path, foreign_keys=True)
         self._sessions = sessionmaker(self._engine, expire_on_commit=False)
+        self._onlooker: PoolProxiedConnection | None = None
         self._bring_up_to_date()
 
     def transaction(self) -> AbstractContextManager[Session]:
         """Holds the write lock from its first statement, so what it read stays true. Never await in one."""
         return self._sessions.begin()
 
+    def version(self) -> int:
+        """Changes whenever any process commits a change. It takes no lock and next to no time."""
+        self._onlooker = self._onlooker or self._engine.raw_connection()  # it must never write itself
+        return int(self._onlooker.cursor().execute("PRAGMA data_version").fetchall()[0][0])
+
     def close(self) -> None:
+        if self._onlooker:
+            self._onlooker.close()
+            self._onlooker = None
         self._engine.dispose()
 
     @contextmanager

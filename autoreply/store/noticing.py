@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from autoreply.contract import ChatList, ChatRow
@@ -17,6 +17,10 @@ def scanned_through(db: Session, platform: str) -> datetime | None:
 
 def knows_account(db: Session, platform: str, account: str) -> bool:
     return db.get(Account, (platform, account)) is not None
+
+
+def retry_now(db: Session) -> None:
+    db.execute(update(Chat).where(Chat.retry_at.is_not(None)).values(retry_at=None))
 
 
 def notice(db: Session, platform: str, listing: ChatList) -> None:
@@ -57,5 +61,7 @@ def _compare(db: Session, chat: Chat, row: ChatRow) -> None:
         chat.watermark = row.last_message_id
         if not db.get(StoredMessage, (chat.id, row.last_message_id)):
             chat.noticed, chat.retry_at = True, None
+    if row.unread and row.last_at > chat.last_at:  # a pushed message may show without its id
+        chat.retry_at = None
     chat.noticed = chat.noticed or row.unread
     chat.last_at = max(chat.last_at, row.last_at)

@@ -65,6 +65,24 @@ class Platform(Table):
     reasons: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
     paused: Mapped[bool] = mapped_column(default=False)
     scanned_at: Mapped[datetime | None]
+    page_loads: Mapped[int] = mapped_column(default=0)
+    page_loads_day: Mapped[datetime | None]
+
+
+class Request(Table):
+    """Work for the browser that a command has left to the daemon. The command deletes it."""
+
+    __tablename__ = "requests"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # or a result could reach a later request
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    platform: Mapped[str]
+    kind: Mapped[str]
+    arguments: Mapped[dict[str, Any]] = mapped_column(JSON)
+    taken: Mapped[bool] = mapped_column(default=False)
+    done: Mapped[bool] = mapped_column(default=False)
+    result: Mapped[Any | None] = mapped_column(JSON)
+    problem: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
 
 
 class Account(Table):

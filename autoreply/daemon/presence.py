@@ -1,0 +1,109 @@
+"""What other processes can learn of a running daemon, without the database or a valid settings file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from autoreply.settings import Settings
+from autoreply.workspace import Workspace
+
+LOCK_WAIT_SECONDS = 10  # others take the lock only for the instant in which they look
+
+# What `status`, `pause` and `resume` need, and nothing private.
+_OUTLINE = {"mode", "data_dir", "language", "platforms", "pacing"}
+
+
+@dataclass(frozen=True)
+class Card:
+    pid: int
+    started_at: datetime
+    dry_run: bool
+    needs_restart: tuple[str, ...] = ()  # settings that have changed, but apply only to a new daemon
+    store_error: str = ""
+
+
+_CARD = TypeAdapter(Card)
+
+
+class Presence:
+    """The daemon's side. The lock says that it lives, since the system frees it; the card says the rest."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._card = Card(os.getpid(), workspace.clock.now(), workspace.dry_run)
+        self._written: dict[Path, bytes] = {}
+
+    @contextmanager
+    def announced(self) -> Iterator[None]:
+        with _lock(self._workspace.store.data_dir).acquire(timeout=LOCK_WAIT_SECONDS):
+            self.publish()
+            try:
+                yield
+            finally:
+                for path in self._written:
+                    with suppress(OSError):
+                        path.unlink()
+
+    def report_store_error(self, detail: str) -> None:
+        if detail != self._card.store_error:
+            self._card = replace(self._card, store_error=detail)
+            self.publish()
+
+    def report_needs_restart(self, keys: tuple[str, ...]) -> None:
+        self._card = replace(self._card, needs_restart=keys)
+        self.publish()
+
+    def publish(self) -> None:
+        workspace = self._workspace
+        outline = workspace.settings.model_copy(update={"data_dir": workspace.store.data_dir.absolute()})
+        fields = dict.fromkeys(_OUTLINE, True) | {"reply": {"max_per_day"}}
+        self._write(_card_path(workspace.store.data_dir), _CARD.dump_json(self._card))
+        self._write(_outline_path(workspace.config), outline.model_dump_json(include=fields).encode())
+
+    def _write(self, path: Path, content: bytes) -> None:
+        if self._written.get(path) != content:
+            with suppress(OSError):  # the disk may be full; housekeeping tries again
+                fresh = path.with_name(f"{path.name}.new")
+                fresh.write_bytes(content)
+                fresh.replace(path)
+                self._written[path] = content
+
+
+def find(data_dir: Path) -> Card | None:
+    """The daemon that runs on this data folder, if one does."""
+    try:
+        card = _CARD.validate_json(_card_path(data_dir).read_bytes())
+        with _lock(data_dir).acquire(timeout=0):
+            return None  # it was killed, and left its card
+    except Timeout:
+        return card
+    except (OSError, ValueError):
+        return None
+
+
+def last_good_settings(config: Path) -> Settings | None:
+    """An outline of the settings in force, if a daemon runs on this file."""
+    try:
+        settings = Settings.model_validate_json(_outline_path(config).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return settings if find(settings.data_dir) else None
+
+
+def _lock(data_dir: Path) -> FileLock:
+    return FileLock(data_dir / "daemon.lock")
+
+
+def _card_path(data_dir: Path) -> Path:
+    return data_dir / "daemon.json"
+
+
+def _outline_path(config: Path) -> Path:
+    """Beside the settings file, because a broken one cannot say where the data folder is."""
+    return config.with_name(f".{config.name}.running")

@@ -1,0 +1,69 @@
+"""The daemon's part of `status`: whether one runs, and every reason why nothing may be happening."""
+
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from autoreply.clock import CHINA, start_of_day
+from autoreply.daemon import page_budget, presence
+from autoreply.gate import limits
+from autoreply.phrases import Phrase, phrase
+from autoreply.settings import Mode
+from autoreply.store import queries
+from autoreply.workspace import Workspace
+
+LEAST_FREE_BYTES = 1_000_000
+
+
+def view(workspace: Workspace) -> dict[str, Any]:
+    card, settings = presence.find(workspace.store.data_dir), workspace.settings
+    mode = Mode.DRY_RUN if card and card.dry_run else settings.mode
+    problems = [problem.phrase.say(settings.language) for problem in workspace.problems()]
+    return {
+        "mode": mode,
+        "daemon": {
+            "running": card is not None,
+            "pid": card and card.pid,
+            "started_at": card and card.started_at.astimezone(CHINA),
+        },
+        "settings_problem": " ".join(problems) or None,
+        "notes": [note.say(settings.language) for note in _notes(workspace, card, mode)],
+    }
+
+
+def hindrances(db: Session, workspace: Workspace, platform: str) -> Iterator[Phrase]:
+    """What holds one platform back, apart from its health."""
+    settings = workspace.settings
+    if queries.platform_row(db, platform).paused:
+        yield phrase("daemon.paused", platform=platform)
+    if page_budget.is_spent(db, workspace, platform):
+        yield phrase("daemon.page_budget", limit=settings.pacing.max_page_loads_per_day)
+    if queries.sent_since(db, platform, start_of_day(workspace.clock.now())) >= settings.reply.max_per_day:
+        yield phrase("wait.daily_cap", limit=settings.reply.max_per_day)
+
+
+def _notes(workspace: Workspace, card: presence.Card | None, mode: Mode) -> Iterator[Phrase]:
+    if card is None:
+        yield phrase("daemon.not_running")
+    else:
+        yield phrase(
+            "daemon.running", pid=card.pid, since=f"{card.started_at.astimezone(CHINA):%Y-%m-%d %H:%M}"
+        )
+        if card.needs_restart:
+            yield phrase("daemon.needs_restart", keys=", ".join(card.needs_restart))
+        if card.store_error:
+            yield phrase("store.unusable", detail=card.store_error)
+    for problem in workspace.problems():
+        yield phrase("daemon.last_good", why=problem.phrase)
+    if shutil.disk_usage(workspace.store.data_dir).free < LEAST_FREE_BYTES:
+        yield phrase("daemon.disk_full")
+    if not workspace.settings.platforms.enabled:
+        yield phrase("daemon.no_platform")
+    if mode is Mode.DRY_RUN:
+        yield phrase("daemon.dry_run_flag" if card and card.dry_run else "wait.dry_run")
+    elif mode is Mode.APPROVE:
+        yield phrase("daemon.approve_mode")
+    elif not limits.in_active_hours(workspace.settings, workspace.clock.now()):
+        yield phrase("wait.hours")

@@ -1,0 +1,57 @@
+"""Runs the daemon inside a test, and waits for what it does."""
+
+import asyncio
+
+from autoreply import views
+from autoreply.daemon.forever import run_forever
+from tests.owner import decision
+
+HELLO = decision()["text"]
+PATIENCE_SECONDS = 120
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not (result := condition()):
+            await asyncio.sleep(0.1)
+    return result
+
+
+class Daemon:
+    def __init__(self, owner):
+        self.owner = owner
+        self._task = self._stop = None
+
+    async def start(self):
+        """Returns once every platform has been scanned or has failed."""
+        self._stop, began = asyncio.Event(), self.owner.clock.now()
+        self._task = asyncio.create_task(run_forever(self.owner.workspace, stop=self._stop))
+        await self.until(
+            lambda: (
+                self.status()["daemon"]["running"]
+                and all(
+                    each["detail"] or (each["scanned_at"] and each["scanned_at"] >= began)
+                    for each in self.status()["platforms"].values()
+                )
+            )
+        )
+
+    async def stop(self):
+        if task := self._task:
+            self._task = None
+            self._stop.set()
+            await task
+
+    async def until(self, condition):
+        """Fails at once if the daemon ends."""
+        await until(lambda: self._task.done() or condition())
+        assert not self._task.done(), self._task.result()
+
+    async def until_state(self, platform, state):
+        await self.until(lambda: self.platform(platform)["state"] == state)
+
+    def status(self):
+        return views.status(self.owner.workspace)
+
+    def platform(self, name):
+        return self.status()["platforms"][name]
