@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from autoreply import usage
 from autoreply.clock import start_of_day
 from autoreply.contract import Health
+from autoreply.daemon import page_budget
 from autoreply.notices.message import Topic
 from autoreply.phrases import Phrase, phrase
 from autoreply.registry import adapter_class
@@ -47,11 +49,11 @@ def _platform(db: Session, platform: Platform, now: datetime) -> None:
         if alarm.told or (relapse and now - alarm.broke_at < RELAPSE_MUST_LAST):
             return
     if alarm.told != health:
-        _tell(db, alarm, health, phrase("notice.platform_broke", platform=title, why=platform.reasons), now)
+        _tell(db, alarm, health, _about(platform.name, *platform.reasons), now)
 
 
 def _files(db: Session, workspace: Workspace, now: datetime) -> None:
-    alarm, problem = _alarm(db, FILES), workspace._settings.problem
+    alarm, problem = _alarm(db, FILES), next(iter(workspace.problems()), None)
     if problem and not alarm.told:
         _tell(db, alarm, "broken", phrase("notice.file_broke", why=problem.phrase), now)
     elif alarm.told and not problem:
@@ -59,7 +61,20 @@ def _files(db: Session, workspace: Workspace, now: datetime) -> None:
 
 
 def _limits_reached(db: Session, workspace: Workspace, now: datetime) -> dict[str, Phrase]:
-    return {}
+    settings = workspace.settings
+    limits = {"model cap": usage.cap_reached(db, settings.budget, now)}
+    cap = settings.reply.max_per_day
+    for name in settings.platforms.enabled:
+        if page_budget.is_spent(db, workspace, name):
+            spent = phrase("daemon.page_budget", limit=settings.pacing.max_page_loads_per_day)
+            limits[f"page loads {name}"] = _about(name, spent)
+        if cap and queries.sent_since(db, name, start_of_day(now)) >= cap:
+            limits[f"replies {name}"] = _about(name, phrase("wait.daily_cap", limit=cap))
+    return {subject: why for subject, why in limits.items() if why}
+
+
+def _about(platform: str, *why: Phrase) -> Phrase:
+    return phrase("notice.about", platform=adapter_class(platform).title, why=why)
 
 
 def _alarm(db: Session, subject: str) -> Alarm:

@@ -1,0 +1,128 @@
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from autoreply import notices, views
+from autoreply.config import parse_settings
+from autoreply.logs import log_path, start_logging, stop_logging
+from autoreply.notices import desktop
+from autoreply.phrases import BadInput
+from autoreply.workspace import Workspace
+from tests.commands import command
+from tests.desk import Desk
+
+KEY = "madeup0123456789madeup0123456789"
+DINGTALK = "oapi.dingtalk.com"
+
+
+async def invite(owner, name="林女士"):
+    desk = Desk(owner, name)
+    desk.write("明天下午三点来面试可以吗？")
+    await desk.work()
+
+
+@pytest.mark.parametrize(
+    ("url", "host", "field", "success"),
+    [
+        (f"dingtalk://{KEY}", DINGTALK, "errcode", 0),
+        (f"https://{DINGTALK}/robot/send?access_token={KEY}", DINGTALK, "errcode", 0),
+        (f"wecombot://{KEY}", "qyapi.weixin.qq.com", "errcode", 0),
+        (f"https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key={KEY}", "qyapi.weixin.qq.com", "errcode", 0),
+        (f"feishu://{KEY}", "open.feishu.cn", "code", 0),
+        (f"https://open.feishu.cn/open-apis/bot/v2/hook/{KEY}", "open.feishu.cn", "code", 0),
+        (f"schan://{KEY}", "sctapi.ftqq.com", "code", 0),
+        (f"barks://bark.test/{KEY}", "bark.test", "code", 200),
+        (f"pushplus://{KEY}", "www.pushplus.plus", "code", 200),
+        (f"json://hook.test/{KEY}", "hook.test", "errcode", 0),
+    ],
+)
+async def test_a_refusal_with_http_200_is_a_failure(owner, services, url, host, field, success):
+    owner.set(notify={"urls": [url]})
+    services.answers[host] = 200, {field: 40001, "msg": f"bad token {KEY}"}
+    [(name, why)] = (await notices.test(owner.workspace.settings)).items()
+    assert "HTTP 200 40001 bad token [key]" in why.say("en")
+    assert KEY not in name
+
+    services.answers[host] = 200, {field: success}
+    assert await notices.test(owner.workspace.settings) == {name: None}
+    assert "This is a test" in services.heard(host)[-1]
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [((200, "<html>Wi-Fi</html>"), "web page"), ((503, ""), "HTTP 503"), ((None, ""), "not be reached")],
+)
+async def test_a_failure_is_retried_shown_and_not_repeated_to_others(owner, services, told, answer, why):
+    owner.set(notify={"urls": ["json://phone.test/hook", f"dingtalk://{KEY}"]})
+    services.answers[DINGTALK] = answer
+    await invite(owner)
+    start_logging(data := owner.workspace.settings.data_dir)
+    try:
+        assert len(await told()) == 1
+    finally:
+        stop_logging()
+    attempts = []
+    for seconds in (10, 21, 31, 31):
+        assert await told(seconds=seconds) == []
+        attempts.append(len(services.heard(DINGTALK)))
+    assert attempts == [1, 2, 2, 3]
+    shown, log = command(owner, "status"), log_path(data).read_text("utf-8")
+    assert "notify.urls[2] (dingtalk) fail" in shown
+    assert why in shown
+    assert why in log
+    assert KEY not in shown + log + command(owner, "status", "--json")
+
+    services.answers[DINGTALK] = 200, {"errcode": 0}
+    owner.workspace.store.close()
+    owner.workspace = Workspace(owner.config, owner.clock)  # a restart
+    assert await told(minutes=5) == await told(minutes=5) == []
+    assert len(services.heard(DINGTALK)) == 4
+    assert "林女士" in services.heard(DINGTALK)[-1]
+    assert [each["state"] for each in views.status(owner.workspace)["notices"]] == ["ok", "ok"]
+
+
+async def test_overlapping_ticks_send_once(owner, services, told):
+    await invite(owner)
+    await asyncio.gather(told(), told(), told())
+    assert len(services.heard()) == 1
+
+
+async def test_a_missing_desktop_is_not_retried(owner, monkeypatch):
+    toasts = []
+
+    async def no_desktop(title, body):
+        toasts.append(body)
+        return False
+
+    monkeypatch.setattr(desktop, "toast", no_desktop)
+    owner.set(notify={"desktop": True, "digest": False})
+    assert await notices.test(owner.workspace.settings) == {}
+    monkeypatch.delenv("AUTOREPLY_NO_TOAST")
+    await invite(owner)
+    for _ in range(3):
+        await notices.tick(owner.workspace)
+        owner.clock.skip(hours=1)
+
+    [toast], [shown] = toasts, views.status(owner.workspace)["notices"]
+    assert "林女士" in toast
+    assert (shown["state"], shown["failures"], shown["retry_at"]) == ("unavailable", 0, None)
+
+
+@pytest.mark.parametrize(
+    "url", [KEY, f"dingtak://{KEY}", f"https://example.test/{KEY}", "dingtalk://", "json://["]
+)
+def test_a_bad_url_is_named_but_not_shown(url, tmp_path, capfd):
+    with pytest.raises(BadInput, match=r"notify\.urls\[2\].*not a notification URL") as raised:
+        parse_settings(f'notify.urls = ["json://phone.test", "{url}"]', tmp_path / "config.toml")
+    assert KEY not in str(raised.value) + "".join(capfd.readouterr())
+
+
+def test_apprise_is_not_imported_without_a_url(owner):
+    program = (
+        "import asyncio, pathlib, sys; from autoreply import notices, workspace;"
+        "asyncio.run(notices.tick(workspace.Workspace(pathlib.Path(sys.argv[1]))));"
+        "sys.exit('apprise' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program, owner.config], check=False).returncode == 0
