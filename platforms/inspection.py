@@ -70,11 +70,11 @@ def _probe(response: Response, bodies: Mapping[str, Any]) -> Probe:
     name = response.path.removeprefix("/")
     if not (found := [body for path, body in bodies.items() if path.endswith(response.path)]):
         return Probe(name, response.if_absent)
-    lacking = tuple(field for field in response.fields if _lacks(found, field))
+    lacking = tuple(field for field in response.fields if lacks(found, field))
     return Probe(name, Sighting.MISSING if lacking else Sighting.FOUND, lacking)
 
 
-def _lacks(values: list[Any], field: str) -> bool:
+def lacks(values: list[Any], field: str) -> bool:
     """An empty list or a null on the way lacks nothing: there is nothing to look at."""
     for step in field.split("."):
         items = [item for each in values for item in (each if isinstance(each, list) else [each])]

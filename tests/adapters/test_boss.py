@@ -173,7 +173,7 @@ async def test_badges_that_cannot_be_found_are_not_no_news(page, recruiter):
     recruiter()
     adapter = BossAdapter(page, {"row_badge": ".renamed"})
 
-    with pytest.raises(PageChanged, match="row_badge.*renamed"):
+    with pytest.raises(PageChanged, match=r"row_badge.*renamed"):
         await adapter.scan(None)
 
 

@@ -1,0 +1,1 @@
+"""`doctor`: checks each thing that a run depends on, and writes a report that is safe to share."""

@@ -1,0 +1,43 @@
+"""The file that an owner can attach to a public report. Every field is chosen here, and none is free text."""
+
+import json
+import platform
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from autoreply.doctor.report import Report
+from autoreply.settings import Settings
+
+_OF_A_VISIT = ("state", "reached", "selectors", "responses", "structure")
+
+
+def write_bundle(report: Report, settings: Settings, now: datetime) -> Path:
+    settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
+    path = settings.data_dir / f"doctor-{now:%Y%m%d-%H%M%S}.json"
+    path.write_text(json.dumps(_contents(report, settings), indent=1) + "\n", "utf-8")
+    return path.absolute()
+
+
+def _contents(report: Report, settings: Settings) -> dict[str, Any]:
+    browser = settings.browser
+    return {
+        "autoreply": version("autoreply"),
+        "python": platform.python_version(),
+        "system": platform.system(),
+        "browser": {
+            "driver": browser.driver,
+            "headless": browser.headless,
+            "attached": bool(browser.cdp_url),
+        },
+        "checks": [
+            {"name": check.name, "result": check.result, "codes": [line.code for line in check.says]}
+            for check in report.checks
+        ],
+        "platforms": {
+            name: {"overridden": list(settings.selectors.get(name, {}))}
+            | {key: found[key] for key in _OF_A_VISIT if key in found}
+            for name, found in report.platforms.items()
+        },
+    }

@@ -1,0 +1,74 @@
+"""Has the platforms visited, and words what was found about the browser, each login and each page."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from autoreply.contract import Health, Sighting
+from autoreply.daemon import health, requests
+from autoreply.doctor.report import Blame, Check, Result
+from autoreply.doctor.visit import left_alone
+from autoreply.phrases import Phrase, phrase
+from autoreply.registry import default_selectors
+from autoreply.settings import Settings
+from autoreply.workspace import Workspace
+
+Found = dict[str, Any]
+
+
+async def visit_all(workspace: Workspace, platforms: Sequence[str], with_structure: bool) -> dict[str, Found]:
+    """A platform that has refused us is left alone."""
+    with workspace.store.transaction() as db:
+        allowed = [name for name in platforms if not health.has_refused(db, name)]
+    visited = (
+        await requests.perform(workspace, "doctor", allowed, with_structure=with_structure) if allowed else {}
+    )
+    return {name: visited.get(name) or left_alone(workspace, name) for name in platforms}
+
+
+def checks(settings: Settings, visits: dict[str, Found]) -> Iterator[Check]:
+    yield _browser(settings, list(visits.values()))
+    for platform, found in visits.items():
+        yield _login(platform, found)
+        yield _page(settings, platform, found)
+
+
+def _browser(settings: Settings, visits: list[Found]) -> Check:
+    if all(found["reached"] == "nothing" for found in visits):
+        return Check("browser", Result.UNCHECKED, (phrase("doctor.no_platform"),))
+    return Check("browser", Result.OK, (phrase("doctor.browser_works", driver=settings.browser.driver),))
+
+
+def _login(platform: str, found: Found) -> Check:
+    if found["state"] not in (Health.OK, Health.PAGE_CHANGED):
+        blame = Blame.PLATFORM if found["state"] in health.NEEDS_OWNER else Blame.OTHER
+        return Check("login", Result.FAILED, (phrase("doctor.as_is", text=found["detail"]),), platform, blame)
+    if found["reached"] == "list":
+        return Check("login", Result.OK, (phrase("doctor.signed_in"),), platform)
+    return Check("login", Result.UNCHECKED, (phrase("doctor.needs_list"),), platform)
+
+
+def _page(settings: Settings, platform: str, found: Found) -> Check:
+    if found["state"] not in (Health.OK, Health.PAGE_CHANGED):
+        return Check("page", Result.UNCHECKED, (phrase("doctor.needs_site"),), platform)
+    overrides = settings.selectors.get(platform, {})
+    faults = list(_faults(platform, found, {**default_selectors(platform), **overrides}))
+    probes = found.get("selectors", []) + found.get("responses", [])
+    seen = sum(probe["sighting"] == Sighting.FOUND for probe in probes)
+    notes = [phrase("doctor.found", count=seen, total=len(probes)) if probes else phrase("doctor.list_only")]
+    if overrides:
+        notes.append(phrase("doctor.overridden", names=", ".join(overrides)))
+    for why in (Sighting.NEEDS_CHAT, Sighting.NEEDS_SEND, Sighting.NOT_SHOWN):
+        if names := [probe["name"] for probe in probes if probe["sighting"] == why]:
+            notes.append(phrase(f"doctor.{why}", names=", ".join(names)))
+    return Check("page", Result.FAILED if faults else Result.OK, (*faults, *notes), platform, Blame.PLATFORM)
+
+
+def _faults(platform: str, found: Found, css: dict[str, str]) -> Iterator[Phrase]:
+    if found["state"] == Health.PAGE_CHANGED:
+        yield phrase("doctor.as_is", text=found["detail"])
+    for probe in found.get("selectors", []):
+        if probe["sighting"] == Sighting.MISSING:
+            yield phrase("doctor.no_element", platform=platform, key=probe["name"], css=css[probe["name"]])
+    for probe in found.get("responses", []):
+        if probe["sighting"] == Sighting.MISSING:
+            yield phrase("doctor.no_field", name=probe["name"], fields=", ".join(probe["lacking"]))

@@ -1,0 +1,35 @@
+"""An adapter that is `Inspectable` judges its page without touching it."""
+
+import pytest
+
+from autoreply.contract import PageChanged, Sighting
+from autoreply.registry import build_adapter, default_selectors
+
+
+def named(probes, sighting):
+    return {probe.name for probe in probes if probe.sighting is sighting}
+
+
+async def test_a_sound_page_lacks_nothing(adapter, platform, site, recruiter, read):
+    chat, unread = recruiter(read=True), recruiter("周先生")
+    site.post(chat, "在看的", outgoing=True)
+    await adapter.scan(None)
+    before = await adapter.inspect(None)
+    after = await adapter.inspect(await read(chat))
+
+    for inspection in (before, after):
+        assert {probe.name for probe in inspection.selectors} == set(default_selectors(platform))
+        assert named(inspection.selectors + inspection.responses, Sighting.MISSING) == set()
+    assert {"box", "message_own"} <= named(before.selectors, Sighting.NEEDS_CHAT)
+    assert {"row", "row_badge", "box", "message_own"} <= named(after.selectors, Sighting.FOUND)
+    assert named(before.responses, Sighting.FOUND) < named(after.responses, Sighting.FOUND)
+    assert named(after.responses, Sighting.NEEDS_SEND)
+    assert (site.received, unread.unread) == ([], 1)
+
+
+@pytest.mark.parametrize("driver", ["playwright"])
+async def test_an_override_that_is_not_css_is_named(platform, page, recruiter):
+    recruiter()
+
+    with pytest.raises(PageChanged, match=r'selector row = "div\[\[" is not valid CSS'):
+        await build_adapter(platform, page, {"row": "div[["}).scan(None)
