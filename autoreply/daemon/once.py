@@ -6,6 +6,7 @@ from autoreply import notices
 from autoreply.browser import Browser
 from autoreply.daemon import health
 from autoreply.daemon.worker import Watcher, Worker
+from autoreply.gate.rehearsal import rehearse
 from autoreply.phrases import BadInput
 from autoreply.store import batches, noticing
 from autoreply.workspace import Workspace
@@ -22,7 +23,8 @@ async def run_once(workspace: Workspace, watcher: Watcher | None = None) -> None
                 batches.recover(db)
                 noticing.retry_now(db)
                 workers = [worker for worker in workers if worker.may_work(db)]
-            await asyncio.gather(*(_work_through(workspace, worker, watcher) for worker in workers))
+            work = (_work_through(workspace, worker, watcher) for worker in workers)
+            await asyncio.gather(*work, asyncio.to_thread(rehearse, settings))
         await notices.tick(workspace, last=True)
 
 

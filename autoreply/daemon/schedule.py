@@ -14,6 +14,7 @@ from autoreply.agent.provider import load_litellm
 from autoreply.daemon.presence import Presence
 from autoreply.daemon.shift import Shift
 from autoreply.gate.limits import in_active_hours
+from autoreply.gate.rehearsal import rehearse
 from autoreply.store import noticing
 from autoreply.workspace import Workspace
 
@@ -44,6 +45,7 @@ class Schedule:
         add(self._follow_settings, "interval", seconds=SETTINGS_SECONDS)
         add(self._follow_active_hours, "interval", seconds=HOUSEKEEPING_SECONDS)
         add(self._keep_house, "interval", seconds=HOUSEKEEPING_SECONDS)
+        add(rehearse, args=[self._settings])
         if self._settings.models:
             add(load_litellm)  # on a thread; it takes seconds, which the first recruiter should not wait
         self._scheduler.start()
