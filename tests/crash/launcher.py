@@ -5,6 +5,8 @@ The product knows nothing of this: the hooks sit on SQLAlchemy's commit and on t
 
 import json
 import os
+import sqlite3
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +16,8 @@ from playwright.async_api import Locator
 from sqlalchemy.engine.default import DefaultDialect
 
 from autoreply.cli import main
+
+COMMIT_FAILED = "a commit failed"
 
 # How far a chat has come: "noticed", "stored", or its newest batch's state and then its parts' states.
 STAGE = """
@@ -48,7 +52,11 @@ class Trap:
             earlier, self.current = self.current, stage_of(self.chat, connection)
             arrives = earlier != self.current
             self._spring_if(arrives, "before")
-            commit(dialect, connection)
+            try:
+                commit(dialect, connection)
+            except sqlite3.OperationalError:
+                print(COMMIT_FAILED, file=sys.stderr)  # a full disk leaves no other trace
+                raise
             self._spring_if(arrives, "after")
 
         DefaultDialect.do_commit = do_commit

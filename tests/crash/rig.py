@@ -41,10 +41,10 @@ class Rig:
         ]
         owner.set(models=[], platforms={"enabled": [platform]}, reply={"rules": rules, "send_resume": True})
 
-    def ask(self, text="我们{team}团队在招人，还在看机会吗？"):
+    def ask(self, text="我们{team}团队在招人，还在看机会吗？", seconds_ago=0):
         team = next(self._teams)
         chat = self.site.add_chat("李女士", f"{team}示例", job=Opening())
-        self.site.post(chat, text.format(team=team))
+        self.site.post(chat, text.format(team=team), seconds_ago=seconds_ago)
         return chat
 
     def stage(self, chat):

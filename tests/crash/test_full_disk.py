@@ -1,6 +1,7 @@
 """Real SQLite write errors, from a limit on the size of files."""
 
 from contextlib import contextmanager
+from itertools import islice
 
 import psutil
 import pytest
@@ -9,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 from autoreply import actions, views
 from autoreply.contract import Obstacle, Obstructed, Sender, Unsure
 from autoreply.store import batches
+from tests.crash.launcher import COMMIT_FAILED
 from tests.crash.points import Point
 from tests.crash.rig import wait_until
 from tests.desk import Desk
@@ -48,7 +50,9 @@ def test_the_daemon_outlives_a_full_disk_and_finds_what_it_could_not_record(rig)
     first = rig.ask()
     daemon = rig.start_until(first, Point.SHOWN_BACK, "disk", ("run",))
     second = rig.ask()
-    assert any("disk" in line for line in daemon.stdout)
+    failures = (line for line in daemon.stderr if COMMIT_FAILED in line)
+    assert len(list(islice(failures, 2))) == 2
+    assert rig.site.sent_to(second) == []
 
     limit_files(psutil.Process(daemon.pid), psutil.RLIM_INFINITY)
     wait_until(lambda: daemon.poll() is not None or rig.stage(first) == rig.stage(second) == "sent sent")
@@ -87,9 +91,8 @@ async def unrecorded(owner):
         return Unsure("no echo")
 
     desk.deliveries = [drop]
-    with disk(owner) as fill:
-        with pytest.raises(OperationalError):
-            await desk.work()
+    with disk(owner) as fill, pytest.raises(OperationalError):
+        await desk.work()
     return desk
 
 

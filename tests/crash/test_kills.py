@@ -1,5 +1,8 @@
 """A chain of runs, each killed at the next point. A chat that is lost never reaches that point."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from autoreply import actions
@@ -22,6 +25,10 @@ def approve_with_resume(rig, chat):
 def arrived(rig, chat, deed=Deed.TEXT):
     """A kill right after the click races with the page's request, so either outcome is right."""
     return [chat] if rig.site.sent_to(chat, deed) else []
+
+
+def test_every_point_has_its_kill():
+    assert set(re.findall(r"Point\.([A-Z_]+)", Path(__file__).read_text("utf-8"))) == set(Point.__members__)
 
 
 @only_on("boss")
@@ -51,7 +58,7 @@ def test_killed_around_the_click_and_during_recovery(rig):
 
 
 def test_killed_from_the_approval_to_the_resume(rig):
-    first, second = rig.ask(NO_RULE_MATCHES), rig.ask(NO_RULE_MATCHES)
+    first, second = rig.ask(NO_RULE_MATCHES, seconds_ago=600), rig.ask(NO_RULE_MATCHES)
     rig.kill(second, Point.HELD)
     approve = ("approve", rig.item(first)["id"], "--text", reply_to(first), "--resume")
     rig.kill(first, Point.APPROVING, command=approve)
@@ -97,7 +104,7 @@ def test_killed_as_a_draft_waits_goes_stale_or_is_refused(rig):
 
 
 def test_the_browser_is_killed_under_a_living_process(rig):
-    chat, unclicked = rig.ask(NO_RULE_MATCHES), rig.ask()
+    chat, unclicked = rig.ask(NO_RULE_MATCHES, seconds_ago=600), rig.ask()
     rig.kill(chat, Point.NOTICED, "browser")
     rig.kill(unclicked, Point.QUEUED, "browser")
     rig.kill(unclicked, Point.SENDING, "browser")
