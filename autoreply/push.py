@@ -14,7 +14,7 @@ from autoreply.phrases import Phrase, phrase
 DEADLINE_SECONDS = 20
 
 # Elsewhere `code` may mean anything; for these, whatever is not 0 or 200 is a refusal.
-_JSON_SERVICES = ("dingtalk", "wecombot", "feishu", "lark", "schan", "bark", "pushplus", "wecom:")
+_JSON_SERVICES = ("dingtalk", "wecombot", "feishu", "lark", "schan", "bark", "pushplus")
 _WEBHOOKS = ("json", "form")
 _COPIED_ADDRESSES = {
     r"https://oapi\.dingtalk\.com/robot/send\?access_token=(\w+)": r"dingtalk://\1",
@@ -49,15 +49,17 @@ def understands(url: str) -> bool:
 
 def send(url: str, title: str, body: str) -> Phrase | None:
     """Blocks. Returns why the notice was not delivered."""
+    service = _service(url)
+    assert service  # the settings have checked it
     seen: list[Exchange] = []
     token = _exchanges.set(seen)
     try:
-        accepted = apprise.Apprise(_service(url)).notify(
+        accepted = apprise.Apprise(service).notify(
             body, title, body_format=apprise.NotifyFormat.TEXT, timeout=DEADLINE_SECONDS
         )
     finally:
         _exchanges.reset(token)
-    why = _refusal(url, seen[-1]) if seen else None
+    why = _refusal(url, service.url().partition(":")[0], seen[-1]) if seen else None
     return why or (None if accepted else phrase("notice.not_accepted"))
 
 
@@ -71,10 +73,9 @@ def _service(url: str) -> apprise.NotifyBase | None:
         return None
 
 
-def _refusal(url: str, answer: Exchange) -> Phrase | None:
+def _refusal(url: str, scheme: str, answer: Exchange) -> Phrase | None:
     if isinstance(answer, requests.RequestException):
         return phrase("notice.unreachable", error=type(answer).__name__)
-    scheme = url.lower()
     try:
         body = answer.json()
     except ValueError:

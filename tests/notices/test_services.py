@@ -47,7 +47,7 @@ async def test_a_refusal_with_http_200_is_a_failure(owner, services, url, host, 
 
     services.answers[host] = 200, {field: success}
     assert await notices.test(owner.workspace.settings) == {name: None}
-    assert "This is a test" in services.heard(host)[-1]
+    assert "Notices" in services.heard(host)[-1]
 
 
 @pytest.mark.parametrize(
