@@ -15,10 +15,11 @@ from autoreply.workspace import Workspace
 
 # Every other table is emptied, so a new one is erased unless it is named here.
 KEPT_TABLES = {"platforms", "accounts", "chats", "batches", "parts"}
+KEPT_TABLES |= {"usage", "model_states", "alarms", "notice_cursors"}  # these hold nothing of a chat
 
 
 def erase(workspace: Workspace, *, logins: bool = False) -> dict[str, int]:
-    """Takes the lock, so it is refused while a run could be sending. Running it again finishes a broken one."""
+    """Takes the lock, so it is refused while a run could be sending."""
     store = workspace.store
     with store.exclusively():
         with store.transaction() as db:

@@ -33,7 +33,7 @@ def uv() -> str:
     say(f"Installing uv into {PRIVATE_UV}.")
     if not succeeds(sys.executable, "-m", "venv", PRIVATE_UV):
         sys.exit("Could not make a virtual environment. Install uv or, on Debian and Ubuntu, python3-venv.")
-    (PRIVATE_UV / ".gitignore").write_text("*\n")
+    (PRIVATE_UV / ".gitignore").write_text("*\n", "utf-8")
     succeeds(programs(PRIVATE_UV) / "python", "-m", "pip", "install", "--quiet", "uv")
     return _working_uv() or sys.exit("Could not install uv; pip's message above says why.")
 

@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+from autoreply.config import load_settings
 from scripts.environment import ROOT, uv
 
 PLACES_IN_WHEEL = {
@@ -91,6 +92,11 @@ def test_status_works_outside_the_checkout(command, tmp_path):
     output, _ = command("status", "--json")
     assert json.loads(output)["platforms"].keys() == {"boss", "liepin"}
     assert (tmp_path / "data" / "autoreply.sqlite3").is_file()
+
+
+def test_init_writes_settings_that_load_outside_the_checkout(command, tmp_path):
+    command("init", "--no-input", "--config", "new.toml", "--fact", "到岗时间=两周内")
+    assert load_settings(tmp_path / "new.toml").profile.facts == {"到岗时间": "两周内"}
 
 
 @pytest.mark.parametrize("word", ["--help", "status"])

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,10 +43,14 @@ def key(terminal: Terminal, name: str) -> str:
     """Empty if the owner gives none."""
     if keys.find(name):
         terminal.say("init.key_found", name=name)
-    return ask(terminal, "init.ask_key", lambda text: text and well_formed(name, text), hide=True)
+    return ask(terminal, "init.ask_key", lambda text: text and _well_formed(name, text), hide=True)
 
 
-def well_formed(name: str, key: str) -> str:
+def piped_key(name: str) -> str:
+    return _well_formed(name, sys.stdin.buffer.readline().decode("utf-8-sig", "replace").strip())
+
+
+def _well_formed(name: str, key: str) -> str:
     if not keys.is_well_formed(key):
         raise BadInput("key.malformed", name=name)
     return key

@@ -104,9 +104,7 @@ class Wizard:
             answers.model = interview.model(terminal, options.key_name)
         while model := answers.model:
             if (name := model.api_key_env) and options.key_from_stdin:
-                self._key = interview.well_formed(
-                    name, sys.stdin.buffer.readline().decode("utf-8-sig", "replace").strip()
-                )
+                self._key = interview.piped_key(name)
             elif name:
                 self._key = interview.key(terminal, name) if self._asks else ""
                 if name == providers.OPTIONAL_KEY and not (self._key or keys.find(name)):
