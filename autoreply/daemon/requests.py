@@ -1,4 +1,4 @@
-"""Work that a command needs the browser for. The command does it, or a running daemon does it in its stead."""
+"""Work that a command needs the browser for: it does it itself, or leaves it to a running daemon."""
 
 import asyncio
 from collections.abc import Sequence

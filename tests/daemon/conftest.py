@@ -1,5 +1,6 @@
 import pytest
 
+from autoreply.browser import Browser
 from autoreply.demo.site import Opening
 from tests.daemon.running import HELLO, Daemon
 
@@ -29,3 +30,16 @@ def ask(sites):
         return chat
 
     return start
+
+
+@pytest.fixture
+def pages(monkeypatch):
+    """The tab that each platform was last given, for a test to treat as the owner might."""
+    given, give = {}, Browser.page
+
+    async def remember(browser, platform, **how):
+        given[platform] = await give(browser, platform, **how)
+        return given[platform]
+
+    monkeypatch.setattr(Browser, "page", remember)
+    return given

@@ -55,3 +55,13 @@ class Daemon:
 
     def platform(self, name):
         return self.status()["platforms"][name]
+
+    async def until_answered(self, site, chat, times=1):
+        await self.until(lambda: len(site.sent_to(chat)) >= times)
+        await self.until(lambda: not any(each["queued"] for each in self.status()["platforms"].values()))
+        assert site.sent_to(chat) == [HELLO] * times
+
+    async def until_scanned(self, platform, times=1):
+        for _ in range(times):
+            now = self.owner.clock.now()
+            await self.until(lambda now=now: self.platform(platform)["scanned_at"] > now)

@@ -1,0 +1,161 @@
+"""What breaks on a real desktop, and how the daemon comes back from it."""
+
+import asyncio
+import contextlib
+import socket
+import sqlite3
+import sys
+
+import pytest
+from sqlalchemy import event
+from structlog.testing import capture_logs
+
+from autoreply import actions
+from autoreply.daemon import recovery, requests
+from autoreply.demo.site import Fault
+from tests.daemon.running import until
+
+pytestmark = pytest.mark.usefixtures("by_rule")
+
+
+@pytest.fixture
+def dead_proxy(monkeypatch):
+    with socket.socket() as unheard:  # ours, and never listening
+        unheard.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+        for name in ("http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, f"http://someone:invented-password@{address}")
+        yield address
+
+
+async def test_an_expired_login_stops_one_platform_until_the_owner_signs_in(
+    owner, sites, daemon, ask, platform
+):
+    """Fault 11."""
+    owner.set(pacing={"poll_seconds": 3})
+    site, (other,) = sites[platform], sites.keys() - {platform}
+    first = ask(platform)
+    await daemon.start()
+    await daemon.until_answered(site, first)
+
+    with capture_logs() as logged:
+        site.switch(Fault.LOGGED_OUT)
+        await daemon.until_state(platform, "needs_login")
+        await daemon.until_answered(sites[other], ask(other))
+        loads, second = site.page_loads, ask(platform)
+        await daemon.until_scanned(other, times=2)
+        assert site.page_loads == loads
+
+        site.switch()
+        await daemon.until_answered(site, second)
+    assert len(site.received) == 2
+    events = [each["event"] for each in logged if each.get("platform") == platform]
+    assert events == ["platform broke", "platform recovered"]
+
+
+async def test_closed_windows_and_a_dead_browser_come_back(sites, daemon, ask, pages):
+    """Fault 15."""
+
+    async def close_every_tab():
+        for page in list(pages.values()):
+            await page.close()
+
+    async def kill_the_browser():
+        session = await pages["boss"].context.browser.new_browser_cdp_session()
+        with contextlib.suppress(Exception):  # it dies before it can answer
+            await asyncio.wait_for(session.send("Browser.crash"), 1)
+
+    await daemon.start()
+    for mishap in (close_every_tab, kill_the_browser):
+        await mishap()
+        detail = await until(lambda: daemon.platform("boss")["detail"])
+        assert "window was closed" in detail
+        for name, chat in {name: ask(name) for name in sites}.items():
+            await daemon.until_answered(sites[name], chat)
+    assert [len(site.received) for site in sites.values()] == [2, 2]
+
+
+async def test_a_lost_network_backs_off_and_mentions_the_proxy(owner, sites, daemon, ask, pages, dead_proxy):
+    """Fault 16. The page is loaded anew after a sleep, when the network is not yet back."""
+    owner.set(platforms={"enabled": ["boss"]})
+    await daemon.start()
+    page = pages["boss"]
+    await page.context.set_offline(True)
+    owner.clock.skip(hours=1)
+    await daemon.until_state("boss", "retrying")
+    detail = daemon.platform("boss")["detail"]
+    assert dead_proxy in detail
+    assert "invented-password" not in detail
+
+    chat = ask("boss")
+    await page.context.set_offline(False)
+    await daemon.until_answered(sites["boss"], chat)
+    assert pages["boss"] is page  # no restart of the browser
+
+
+async def test_a_browser_that_will_not_start_is_given_up(owner, daemon, monkeypatch, dead_proxy):
+    """Fault 16."""
+    monkeypatch.setattr(recovery, "LAUNCHES", 2)
+    owner.set(platforms={"enabled": ["boss"]}, browser={"executable": sys.executable})
+    await daemon.start()
+    await daemon.until(lambda: "After 2 tries" in daemon.platform("boss")["detail"])
+    assert dead_proxy in daemon.platform("boss")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("refusing", "fault", "state"),
+    [
+        ("boss", Fault.CAPTCHA, "challenge"),
+        ("boss", Fault.BLANK_PAGE, "page_blanked"),
+        ("liepin", Fault.CAPTCHA, "challenge"),
+        ("liepin", Fault.BLANK_PAGE, "page_blanked"),
+    ],
+)
+async def test_a_refusal_is_final_until_resume(owner, sites, daemon, ask, refusing, fault, state):
+    owner.set(platforms={"enabled": [refusing]}, pacing={"poll_seconds": 2})
+    site = sites[refusing]
+    await daemon.start()
+    site.switch(fault)
+    await daemon.until_state(refusing, state)
+
+    loads, chat = site.page_loads, ask(refusing)
+    owner.clock.skip(hours=1)
+    await requests.perform(owner.workspace, "login", [refusing], seconds=1)
+    await requests.perform(owner.workspace, "login", [refusing], seconds=1)
+    assert (site.page_loads, daemon.platform(refusing)["state"]) == (loads, state)
+
+    site.switch()
+    actions.resume(owner.workspace, [refusing])
+    await daemon.until_answered(site, chat)
+
+
+async def test_a_changed_layout_stops_sending(owner, sites, daemon, ask):
+    owner.set(platforms={"enabled": ["boss"]})
+    site, chat = sites["boss"], ask("boss")
+    site.switch(Fault.CHANGED_LAYOUT)
+    await daemon.start()
+    assert daemon.platform("boss")["state"] == "page_changed"
+    assert "row" in daemon.platform("boss")["detail"]
+    assert site.received == []
+
+    site.switch()
+    actions.resume(owner.workspace, ["boss"])
+    await daemon.until_answered(site, chat)
+
+
+async def test_a_store_that_cannot_be_written_is_waited_out(owner, sites, daemon, ask):
+    def refuse(connection, cursor, statement, *_):
+        if statement.startswith(("INSERT", "UPDATE")):
+            raise sqlite3.OperationalError("database or disk is full")
+
+    owner.set(platforms={"enabled": ["boss"]})
+    await daemon.start()
+    engine = owner.workspace.store._engine
+    event.listen(engine, "before_cursor_execute", refuse)
+    chat = ask("boss")
+    await daemon.until(lambda: "disk is full" in str(daemon.status()["notes"]))
+    assert sites["boss"].received == []
+
+    event.remove(engine, "before_cursor_execute", refuse)
+    await daemon.until_answered(sites["boss"], chat)
+    assert "disk is full" not in str(daemon.status()["notes"])
