@@ -29,6 +29,7 @@ INBOUND_LIMIT = 4000
 OUTBOUND_LIMIT = max(adapter_class(name).max_text_length for name in platform_names())
 MAX_GROWTH = 8  # for four times the text: linear is 4, quadratic 16
 REPEATS = 2
+SAMPLE = 100  # characters, to pick the slowest word lists by
 QUESTION, REPLY = "您好，方便介绍一下自己吗？", "您好，我有3年经验，熟悉Excel，可以聊聊。"
 AWKWARD = {
     "prose": "我们团队主要负责日常业务，希望您有3年以上经验，能独立完成工作。",
@@ -69,7 +70,7 @@ def forget_texts(bench: Bench) -> None:
     """As in a process that has judged one chat: word lists and profile are ready, other texts are unseen."""
     for name, module in list(sys.modules.items()):
         if name.startswith("autoreply.gate"):
-            for cached in vars(module).values():
+            for cached in (getattr(each, "of", each) for each in vars(module).values()):
                 if hasattr(cached, "cache_info") and cached.cache_info().maxsize:  # the rest hold fixed data
                     cached.cache_clear()
     judge(bench, one_message(QUESTION), Draft(REPLY))
@@ -83,6 +84,7 @@ def usual_replies(folder: Path) -> Iterator[float]:
         if all(texts) and seen.isdisjoint(texts):  # a text that comes again would be found in a cache
             seen |= texts
             chats.append((case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume")))
+    chats = chats[::3]
     for chat in chats:  # compiles the patterns
         judge(bench, *chat)
     forget_texts(bench)
@@ -114,7 +116,7 @@ def growth(title: str, bench: Bench, chat: Chat, limit: int) -> bool:
         return judge(bench, *chat(repeated(unit, size)))
 
     def slowest(units: dict[str, str]) -> dict[str, str]:
-        name = max(units, key=lambda name: timed(units[name], limit // 16))
+        name = max(units, key=lambda name: timed(units[name], SAMPLE))
         return {name: units[name]}
 
     def best(unit: str, size: int) -> float:

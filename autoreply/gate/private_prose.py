@@ -60,11 +60,16 @@ def _without_figures(source: str) -> str:
     return source
 
 
+@lru_cache(maxsize=256)
+def _subjects(value: str) -> tuple[re.Pattern[str], ...]:
+    """The delicate subjects that a value touches, each with the value's own word for it."""
+    touched = filter(None, (subject.search(value) for subject in words.patterns("private.subjects")))
+    return tuple(pattern for own in touched for pattern in (own.re, any_spelling(own[0])))
+
+
 def _on_its_subjects(text: Text, value: str, resume: str, facts: str) -> Iterator[Span]:
-    for subject in words.patterns("private.subjects"):
-        if not (own := subject.search(value)):
-            continue
-        for found in (*subject.finditer(text.plain), *any_spelling(own[0]).finditer(text.plain)):
+    for subject in _subjects(value):
+        for found in subject.finditer(text.plain):
             near = text.plain[max(found.start() - 12, 0) : found.end() + 12]
             at_work = found[0] in resume and words.pattern("private.work").search(near)
             if not at_work and found[0] not in facts:

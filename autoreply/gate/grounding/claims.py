@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from autoreply.gate import words
 from autoreply.gate.grounding.clauses import Clause, Mood
@@ -87,7 +88,7 @@ def _misranked(clause: Clause, review: Review) -> list[Term]:
     # Reversed, so that the first of two terms in one place stays.
     starting = {term.start: term for term in reversed(others)}
     ending = {term.end: term for term in reversed(others)}
-    topic = specific(review.topic.plain) if review.topic and len(named) == 1 else []
+    topic = specific(review.topic.plain) if len(named) == 1 and review.topic else []
     asked = (term for term in topic if words.search("everyday.credential", term.word))
     items = _LIST_ITEM.findall(review.evidence.affirmed)
     for rank in ranks:
@@ -156,15 +157,15 @@ def _short_answer(review: Review) -> Iterator[Phrase]:
     """ "有的" to "有PMP证书吗" claims the certificate, and so does "早就考下来了"."""
     asked = [each for each in review.questions if each.says("about_owner")]
     judged: set[tuple[bool, ...]] = set()  # `_answer` reads the whole question, so once for each manner
-    is_refused = bool(review.topic and _is_refused(review.topic, review))
+    is_refused = cache(lambda: review.topic is not None and _is_refused(review.topic, review))
     for place, answer in enumerate(review.clauses):
-        if review.topic and _says_only("vouches", answer):
+        if _says_only("vouches", answer) and review.topic:
             if (manner := tuple(map(answer.says, _MANNERS))) not in judged:
                 judged.add(manner)
                 yield from _answer(answer, review.topic, review)
         elif asked and place < 2 and (answer.says("yes") or answer.says("no")):
             yield from _answer(answer, asked[-1], review)
-        elif is_refused and _says_only("willing", answer):
+        elif _says_only("willing", answer) and is_refused():
             yield phrase("claim.reversed", words=answer.quote())
         if answer.mood in (Mood.STATES, Mood.DENIES) and specific(answer.plain):
             return  # from here on, "it" is what the draft named

@@ -94,7 +94,7 @@ def _shared(evidence: Evidence) -> Evidence:
 @lru_cache(maxsize=64)
 def wording(text: str) -> str:
     """Plain text with everything else that it says, so that a term can be looked up in it."""
-    implied = (name for name in words.table("implied") if words.pattern(f"implied.{name}").search(text))
+    implied = (name for name, pattern in words.keyed("implied").items() if pattern.search(text))
     named = (f"@{name}" if name in words.table("concepts") else name for name in implied)
     return " ".join([text, *(each.word for each in concepts(text)), *named])
 

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import astuple, replace
+from functools import cached_property
 
 from autoreply.contract import Sender
 from autoreply.gate import links, words
-from autoreply.gate.grounding.clauses import Mood, clauses
+from autoreply.gate.grounding.clauses import Clause, Mood, clauses
 from autoreply.gate.grounding.evidence import Evidence, wording
 from autoreply.gate.grounding.terms import specific
 from autoreply.gate.situation import Situation
@@ -21,7 +22,6 @@ class Review:
         self.written = draft.text
         text = Text.of(draft.text)
         self.clauses = clauses(replace(text, plain=blanked(text.plain, _not_prose(text))))
-        self.wording = wording(text.plain)
         self.is_english = not re.search(f"[{HAN}]", text.plain)
         self.evidence = Evidence.of(situation)
         self.this_month = situation.now.year * 12 + situation.now.month
@@ -29,13 +29,20 @@ class Review:
         conversation = situation.conversation
         said = "\n".join(each.text for each in conversation.messages if each.sender is Sender.RECRUITER)
         job = "\n".join(astuple(conversation.job)) if conversation.job else ""
-        self.theirs = plain(f"{conversation.company}\n{job[:_RECENT]}\n{said[-_RECENT:]}")
+        self.theirs = "\n".join(map(plain, (conversation.company, job[:_RECENT], said[-_RECENT:])))
 
-        asked = clauses(Text.of("\n".join(each.text for each in situation.unanswered)[-_RECENT:]))
-        self.questions = [each for each in asked if each.mood is Mood.ASKS] or asked[-1:]
-        # What "it" means: in 我们用明源，你上手快吗 the question itself names nothing.
-        before = asked[: asked.index(self.questions[-1]) + 1] if asked else []
-        self.topic = next((each for each in reversed(before[-2:]) if specific(each.plain)), None)
+        self._heard = clauses(Text.of("\n".join(each.text for each in situation.unanswered)[-_RECENT:]))
+        self.questions = [each for each in self._heard if each.mood is Mood.ASKS] or self._heard[-1:]
+
+    @cached_property
+    def wording(self) -> str:
+        return wording(plain(self.written))
+
+    @cached_property
+    def topic(self) -> Clause | None:
+        """What "it" means: in 我们用明源，你上手快吗 the question itself names nothing."""
+        before = self._heard[: self._heard.index(self.questions[-1]) + 1] if self._heard else []
+        return next((each for each in reversed(before[-2:]) if specific(each.plain)), None)
 
 
 def _not_prose(text: Text) -> list[Span]:

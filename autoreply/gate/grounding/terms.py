@@ -80,8 +80,9 @@ def specific(plain: str) -> list[Term]:
 def concepts(plain: str) -> tuple[Term, ...]:
     return tuple(
         Term(f"@{name}", *found.span(), Weight.NAME)
-        for name in words.table("concepts")
-        for found in words.pattern(f"concepts.{name}").finditer(plain)
+        for name, pattern in words.keyed("concepts").items()
+        if pattern.search(plain)  # most are absent, and this is quicker than an empty iterator
+        for found in pattern.finditer(plain)
     )
 
 
