@@ -47,7 +47,7 @@ class Shift:
         self._lookout = Lookout()
         self._agenda: Agenda | None = None
         self._state: Health | None = None
-        self._last_turn = workspace.clock.now()
+        self._last_awake = workspace.clock.now()
         self._in_step = False  # the store has what the page shows; nothing is sent until it has
         self._slept = self._full_check_due = self._store_failed = False
         self._rested = True
@@ -55,6 +55,7 @@ class Shift:
     def look_at_the_time(self) -> None:
         """Retries, standing back and the active hours end without anything being stored."""
         self._agenda = None
+        self._notice_sleep()  # here too, or a long turn would pass for a sleep
 
     def ask_for_full_check(self) -> None:
         self._full_check_due = True
@@ -98,10 +99,7 @@ class Shift:
     async def _turn(self) -> bool:
         """Do the most urgent thing, if there is any."""
         worker, now = self.worker, self._workspace.clock.now()
-        if now - self._last_turn > ASLEEP:
-            self._slept, self._in_step = True, False
-            self._recovery.start_over()
-        self._last_turn = now
+        self._notice_sleep()
         agenda = self._current_agenda()
         if agenda.request:
             self._in_step = False
@@ -127,6 +125,13 @@ class Shift:
             return False
         self._agenda = None
         return True
+
+    def _notice_sleep(self) -> None:
+        now = self._workspace.clock.now()
+        if now - self._last_awake > ASLEEP:
+            self._slept, self._in_step = True, False
+            self._recovery.start_over()
+        self._last_awake = now
 
     def _current_agenda(self) -> Agenda:
         worker, store = self.worker, self._workspace.store
@@ -161,16 +166,17 @@ class Shift:
 
     async def _get_in_step(self) -> None:
         worker, recovery = self.worker, self._recovery
+        reload, self._slept = self._slept and not recovery.must_load, False
         if recovery.state is Health.RETRYING:
             await worker.replace_tab_if_hung()
         if recovery.must_load:
             await worker.connect()
             await worker.adapter.show_login()
-            recovery.must_load = self._slept = False
-        await worker.scan(reload=self._slept)
+            recovery.must_load = False
+        await worker.scan(reload=reload)
         recovery.succeeded()
         self._lookout.stop()
-        self._in_step, self._slept, self._full_check_due = True, False, False
+        self._in_step, self._full_check_due = not self._slept, False
 
     async def _full_check(self) -> None:
         """Loading the page anew finds what a connection that died quietly has not brought."""
