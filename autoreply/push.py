@@ -59,7 +59,8 @@ def send(url: str, title: str, body: str) -> Phrase | None:
         )
     finally:
         _exchanges.reset(token)
-    why = _refusal(url, service.url().partition(":")[0], seen[-1]) if seen else None
+    scheme = service.url().partition(":")[0]  # type: ignore[no-untyped-call]
+    why = _refusal(url, scheme, seen[-1]) if seen else None
     return why or (None if accepted else phrase("notice.not_accepted"))
 
 

@@ -43,7 +43,9 @@ def collect(db: Session, now: datetime) -> None:
 
 def line(db: Session, notice: Notice, language: Language) -> Line | None:
     """None if the owner no longer needs to hear of it."""
-    batch = db.scalar(select(Batch).where(Batch.chat_id == notice.chat_id, notice.key == _NEWS, _IS_NEWEST))
+    batch = db.scalar(
+        select(Batch).where(Batch.chat_id == notice.chat_id, _NEWS.in_([notice.key]), _IS_NEWEST)
+    )
     if batch is None:
         db.delete(notice)  # so that it is news again, should the chat come to the same point
         return None
