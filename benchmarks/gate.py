@@ -84,7 +84,6 @@ def usual_replies(folder: Path) -> Iterator[float]:
         if all(texts) and seen.isdisjoint(texts):  # a text that comes again would be found in a cache
             seen |= texts
             chats.append((case, Draft(case.model["text"], case.model["action"] == "reply_and_send_resume")))
-    chats = chats[::3]
     for chat in chats:  # compiles the patterns
         judge(bench, *chat)
     forget_texts(bench)
