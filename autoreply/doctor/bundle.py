@@ -2,12 +2,14 @@
 
 import json
 import platform
+import re
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from autoreply.doctor.report import Report
+from autoreply.registry import default_selectors
 from autoreply.settings import Settings
 
 _OF_A_VISIT = ("state", "reached", "selectors", "responses", "structure")
@@ -36,8 +38,14 @@ def _contents(report: Report, settings: Settings) -> dict[str, Any]:
             for check in report.checks
         ],
         "platforms": {
-            name: {"overridden": list(settings.selectors.get(name, {}))}
+            name: {"overridden": list(settings.selectors.get(name, {})), "blamed": _blamed(name, found)}
             | {key: found[key] for key in _OF_A_VISIT if key in found}
             for name, found in report.platforms.items()
         },
     }
+
+
+def _blamed(name: str, found: dict[str, Any]) -> list[str]:
+    """The selectors that `page_changed` has named. Its wording stays out, as it can quote the page."""
+    named = re.findall(r"selector (\w+)", found["detail"] + found.get("last_change", ""))
+    return [key for key in default_selectors(name) if key in named]

@@ -55,6 +55,8 @@ def _page(settings: Settings, platform: str, found: Found) -> Check:
     probes = found.get("selectors", []) + found.get("responses", [])
     seen = sum(probe["sighting"] == Sighting.FOUND for probe in probes)
     notes = [phrase("doctor.found", count=seen, total=len(probes)) if probes else phrase("doctor.list_only")]
+    if not faults and "last_change" in found:
+        notes.append(phrase("doctor.last_change", text=found["last_change"]))
     if overrides:
         notes.append(phrase("doctor.overridden", names=", ".join(overrides)))
     for why in (Sighting.NEEDS_CHAT, Sighting.NEEDS_SEND, Sighting.NOT_SHOWN):

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from autoreply.contract import Conversation, Health, Inspectable, Obstructed, PageChanged
+from autoreply.contract import Conversation, Health, Inspectable, Obstructed, PageChanged, Sighting
 from autoreply.daemon import health
 from autoreply.daemon.login import STEADY_SECONDS
 from autoreply.daemon.worker import Worker
@@ -21,11 +21,12 @@ NEWEST_CHATS = 30  # an older one may have left the site's list
 
 async def visit(workspace: Workspace, worker: Worker, *, with_structure: bool = False) -> dict[str, Any]:
     """What was found, as JSON. `reached` is the last stage that went well."""
-    with workspace.store.transaction() as db:
-        refused = health.has_refused(db, worker.platform)
-    if refused:
-        return left_alone(workspace, worker.platform)
+    before = left_alone(workspace, worker.platform)
+    if before["state"] in health.REFUSALS:
+        return before
     found: dict[str, Any] = {"reached": "browser", "state": Health.OK, "detail": ""}
+    if before["state"] is Health.PAGE_CHANGED:  # perhaps in a send, which this cannot repeat
+        found["last_change"] = before["detail"]
     try:
         await _look_round(workspace, worker, found, with_structure)
     except Exception as error:
@@ -63,6 +64,9 @@ async def _look_round(
         bodies = dict(inspection.bodies)
         found["selectors"] = [asdict(probe) for probe in inspection.selectors]
         found["responses"] = [asdict(probe) for probe in inspection.responses]
+        missing = [probe.name for probe in inspection.selectors if probe.sighting is Sighting.MISSING]
+        if missing and "last_change" in found:  # a list that reads well does not end that stop
+            changed = changed or PageChanged(f"nothing fits selector {', '.join(missing)}")
     if with_structure and worker.page:
         found["structure"] = await structure.describe(worker.page, bodies)
     if changed:

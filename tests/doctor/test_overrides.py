@@ -1,7 +1,11 @@
 """A site renames its classes, and the owner mends it in the settings."""
 
+import json
+
 from autoreply import views
 from autoreply.demo.site import Fault, Opening
+from autoreply.doctor.bundle import write_bundle
+from autoreply.doctor.examine import examine
 from tests.owner import decision
 
 RENAMED = {
@@ -30,6 +34,12 @@ async def test_a_changed_page_names_its_selector_and_an_override_lets_the_reply_
         assert "selector row = " in platform["detail"]
         assert f"[selectors.{name}]" in platform["detail"]
     assert [site.received for site in sites.values()] == [[], []]
+
+    report = await examine(owner.workspace, list(sites), with_structure=True)
+    bundle = json.loads(write_bundle(report, owner.workspace.settings, owner.clock.now()).read_text("utf-8"))
+    assert report.exit_status == 3
+    assert all("row" in each["blamed"] for each in bundle["platforms"].values())
+    assert any(RENAMED["boss"]["row"] in line for line in bundle["platforms"]["boss"]["structure"]["outline"])
 
     owner.set(selectors=RENAMED)
     await owner.run()
