@@ -24,6 +24,7 @@ async def visit(workspace: Workspace, worker: Worker, *, with_structure: bool = 
     before = left_alone(workspace, worker.platform)
     if before["state"] in health.REFUSALS:
         return before
+    await worker.connect()
     found: dict[str, Any] = {"reached": "browser", "state": Health.OK, "detail": ""}
     if before["state"] is Health.PAGE_CHANGED:  # perhaps in a send, which this cannot repeat
         found["last_change"] = before["detail"]
