@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import insert, select
 
-from autoreply import views
+from autoreply import notices, views
 from autoreply.contract import ChatList, ChatRow, Job, Kind, Sender
 from autoreply.daemon.worker import Watcher, Worker
 from autoreply.outcomes import PartKind
@@ -73,6 +73,7 @@ def routine(workspace: Workspace) -> dict[str, Callable[[], object]]:
         "scan": lambda: asyncio.run(scan()),
         "inbox": lambda: views.inbox(workspace),
         "status": lambda: views.status(workspace),
+        "notices": lambda: asyncio.run(notices.tick(workspace)),
     }
 
 

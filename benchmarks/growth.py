@@ -1,4 +1,4 @@
-"""A scan, `inbox` and `status` on ten times the stored conversations. docs/benchmarks.md has the method."""
+"""Routine work on ten times the stored conversations. docs/benchmarks.md has the method."""
 
 import statistics
 import time

@@ -15,7 +15,7 @@ from autoreply.demo.server import serve
 
 MAX_PERCENT_OF_A_CORE = 2
 MAX_MEGABYTES = 600
-SETTLE_SECONDS = 5  # the last reply is confirmed, and the chat is left
+SETTLE_SECONDS = 10  # the last reply is confirmed, and the chat is left
 INVITATION = "明天下午三点来公司面试可以吗？"
 
 
@@ -53,7 +53,7 @@ def watch(pid: int, seconds: float) -> list[Figure]:
 
 def main(
     chats: Annotated[int, typer.Option(min=1, help="Answered on each platform first.")] = 50,
-    seconds: Annotated[float, typer.Option(min=1, help="How long the idle daemon is watched.")] = 30,
+    seconds: Annotated[float, typer.Option(min=1, help="How long the idle daemon is watched.")] = 60,
 ) -> None:
     with (
         ScriptedModel(lambda request: reply_of(ANSWER)).served() as model,

@@ -21,7 +21,7 @@ class Noon(Clock):
 def stores(tmp_path_factory):
     def filled(conversations):
         config = tmp_path_factory.mktemp("store") / "config.toml"
-        config.write_text('mode = "auto"\ndata_dir = "data"', "utf-8")
+        config.write_text('mode = "auto"\ndata_dir = "data"\nnotify.desktop = false', "utf-8")
         workspace = Workspace(config, Noon())
         fill(workspace, conversations)
         assert len(views.inbox(workspace)) == WAITING
@@ -57,7 +57,7 @@ def steps_of(call):
     return steps
 
 
-@pytest.mark.parametrize("name", ["scan", "inbox", "status"])
+@pytest.mark.parametrize("name", ["scan", "inbox", "status", "notices"])
 def test_no_statement_does_more_on_five_times_the_conversations(stores, name):
     small, large = (steps_of(routine(workspace)[name]) for workspace in stores)
 
