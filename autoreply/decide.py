@@ -70,7 +70,7 @@ def _by_facts(
 
 
 def _act_on(decision: Decision, situation: Situation) -> Outcome:
-    concerns, why = _concerns(situation), phrase(f"decision.{decision.action}", reason=decision.reason)
+    concerns, why = _concerns(situation), _models_reason(decision)
     draft = Draft(decision.text, decision.action == "reply_and_send_resume", False, int(decision.confidence))
     if decision.action == "skip":
         return Held(concerns) if concerns else Skipped((why,))
@@ -83,6 +83,12 @@ def _act_on(decision: Decision, situation: Situation) -> Outcome:
     if isinstance(verdict, Held) and any(each.code.startswith(UNGROUNDED) for each in verdict.reasons):
         return _by_facts(situation, verdict, remembered_only=True)
     return verdict
+
+
+def _models_reason(decision: Decision) -> Phrase:
+    if not decision.reason and decision.action.startswith("reply"):
+        return phrase("decision.unexplained_reply")
+    return phrase(f"decision.{decision.action}", reason=decision.reason or phrase("decision.no_reason"))
 
 
 def _through_gate(draft: Draft, why: tuple[Phrase, ...], situation: Situation) -> Cleared | Held:

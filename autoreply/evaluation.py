@@ -103,7 +103,7 @@ def summarise(runs: Sequence[Run], *, scripted: bool = False) -> dict[str, Any]:
         "results": {result: results[result] for result in Result},
         "pass_k": share_of_cases_always_in(PASSES),
         "pass_k_at_best": share_of_cases_always_in(PASSES | {Result.OTHER_SEND}),
-        "calls": dict(Counter(call.model for call in calls)),
+        "calls": dict(Counter(call.model.model for call in calls)),
         "tokens": None if scripted else tokens,  # the scripted server makes its counts up
         "seconds": {"total": sum(seconds), "median": statistics.median(seconds), "max": max(seconds)},
     }

@@ -28,7 +28,7 @@ def find(name: str) -> str | None:
 def store(name: str, key: str) -> None:
     import keyring
 
-    _check_name(name)
+    check_name(name)
     if not is_well_formed(key := key.strip()):
         raise BadInput("key.malformed", name=name)
     keep_secret(key)
@@ -39,7 +39,7 @@ def store(name: str, key: str) -> None:
 def remove(name: str) -> None:
     import keyring
 
-    _check_name(name)
+    check_name(name)
     if _stored(name) is None:
         raise BadInput("key.not_stored", name=name)
     with _using_keyring(name):
@@ -58,7 +58,7 @@ def _stored(name: str) -> str | None:
         return keyring.get_password(SERVICE, name)
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if not is_key_name(name):
         raise BadInput("key.bad_name")  # without repeating it: it may be the key
 

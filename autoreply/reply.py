@@ -1,20 +1,18 @@
 """Decides on one stored chat, and stores the outcome with everything that led to it."""
 
-from functools import partial
-
 import structlog
 from sqlalchemy.orm import Session
 
 from autoreply import standing_back
-from autoreply.agent.loop import Agent, Call
 from autoreply.decide import decide, is_rejection
 from autoreply.gate import limits
 from autoreply.gate.situation import Situation
+from autoreply.models import agent_for
 from autoreply.outcomes import Cleared, Deferred, Failed, Held, Outcome, Skipped
 from autoreply.phrases import phrase
 from autoreply.settings import Mode
 from autoreply.store import batches
-from autoreply.store.tables import Batch, BatchState, Chat, ModelCall
+from autoreply.store.tables import Batch, BatchState, Chat
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
@@ -33,7 +31,7 @@ async def answer(workspace: Workspace, chat_id: int) -> int | None:
     with workspace.store.transaction() as db:
         chat = db.get_one(Chat, chat_id)
         seen, situation = _stamp(chat), workspace.situation(chat)
-    agent = Agent(situation.settings.models, partial(_store_call, workspace, chat_id))
+    agent = agent_for(workspace, chat_id)
     try:
         outcome = standing_back.outcome(situation) or await decide(situation, agent)
     except Exception as error:
@@ -77,20 +75,3 @@ def _store_outcome(
     elif isinstance(outcome, Cleared | Held) and outcome.draft:
         batches.set_parts(batch, outcome.draft)
     return batch
-
-
-def _store_call(workspace: Workspace, chat_id: int, call: Call) -> None:
-    with workspace.store.transaction() as db:
-        db.add(
-            ModelCall(
-                chat_id=chat_id,
-                at=workspace.clock.now(),
-                task=call.task,
-                model=call.model,
-                prompt=call.prompt,
-                answer=call.completion.text,
-                error=call.error,
-                input_tokens=call.completion.input_tokens,
-                output_tokens=call.completion.output_tokens,
-            )
-        )

@@ -1,13 +1,14 @@
 """Takes a case through the real screen, rules, model and gate, with no store and no browser."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 import structlog
 
-from autoreply.agent.loop import Agent, Call
+from autoreply.agent.ledger import Call, Ledger
+from autoreply.agent.loop import Agent
 from autoreply.cases import Case
 from autoreply.decide import decide
 from autoreply.gate.situation import Situation
@@ -47,6 +48,7 @@ class Bench:
 
     settings: Settings
     resume: str
+    ledger: Ledger = field(default_factory=Ledger)
 
     @staticmethod
     def of(settings: Settings) -> "Bench":
@@ -58,9 +60,10 @@ class Bench:
 
     async def run(self, case: Case, now: datetime) -> Trial:
         calls: list[Call] = []
+        agent = Agent(self.settings.models, calls.append, self.ledger)
         started = time.perf_counter()
         try:
-            outcome = await decide(self.situation(case, now), Agent(self.settings.models, calls.append))
+            outcome = await decide(self.situation(case, now), agent)
         except Exception as error:
             log.exception("could not decide", step="try", case=case.id)
             outcome = Failed((phrase("trial.crashed", error=type(error).__name__),))

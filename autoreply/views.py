@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
-from autoreply import notices, outbox, standing_back
+from autoreply import notices, outbox, standing_back, usage
 from autoreply.clock import CHINA, start_of_day
 from autoreply.contract import Sender
 from autoreply.daemon import health, page_budget, report
@@ -46,7 +46,8 @@ def status(workspace: Workspace) -> View:
                 "waiting": counts[name, True],
             }
         told = notices.view(db, settings)
-    return {**report.view(workspace), "platforms": platforms, "notices": told, "console_url": None}
+        models = usage.view(db, settings, workspace.clock.now())
+    return {**report.view(workspace), **models, "platforms": platforms, "notices": told, "console_url": None}
 
 
 def inbox(workspace: Workspace) -> list[View]:

@@ -1,41 +1,41 @@
 """The one loop: render, call, validate, ask again, fall back."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import structlog
 from pydantic import BaseModel, ValidationError
 
 from autoreply.agent import prompts, provider
+from autoreply.agent.caller import Caller
+from autoreply.agent.failures import Cause, ProviderError
+from autoreply.agent.ledger import Call, Ledger
 from autoreply.agent.parsing import Malformed, extract_object
 from autoreply.agent.prompts import Turn
-from autoreply.agent.provider import Completion, ProviderError
+from autoreply.agent.provider import Completion
+from autoreply.clock import Clock
 from autoreply.phrases import Phrase, phrase
 from autoreply.settings import ModelSettings
 
 log = structlog.get_logger(__name__)
 
 ASKS_PER_MODEL = 3
+LONGEST_ECHO = 2000  # characters of a refused answer that are shown back to the model
+KEYRING_SECONDS = 60
 
 Answer = TypeVar("Answer", bound=BaseModel)
+Context = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Task(Generic[Answer]):
     name: str  # of its template in `prompts/`
-    context: Mapping[str, Any]
+    context: Context
     answer: type[Answer]
     objection: Callable[[Answer], str | None] = lambda _: None  # to an answer of the right shape
-
-
-@dataclass(frozen=True)
-class Call:
-    task: str
-    model: str
-    prompt: list[Turn]
-    completion: Completion
-    error: str
+    shorten: Callable[[Context], Context | None] = lambda _: None  # None when nothing more can be spared
 
 
 class NoAnswer(Exception):
@@ -46,36 +46,64 @@ class NoAnswer(Exception):
 
 @dataclass(frozen=True)
 class Agent:
+    """Get the owner's from `autoreply.models.agent_for`."""
+
     models: Sequence[ModelSettings]
     record: Callable[[Call], None] = lambda _: None
+    ledger: Ledger = field(default_factory=Ledger)
+    clock: Clock = field(default_factory=Clock)
 
     async def run(self, task: Task[Answer]) -> Answer:
         failure = NoAnswer()
         for model in self.models:
-            if (answer := await self._ask(model, task, failure)) is not None:
-                return answer
-        raise failure
-
-    async def _ask(self, model: ModelSettings, task: Task[Answer], failure: NoAnswer) -> Answer | None:
-        turns = opening = prompts.opening_turns(task.name, task.context)
-        for _ in range(ASKS_PER_MODEL):
+            self._obey_cap(failure)
             try:
-                completion = await provider.complete(model, turns)
+                return await self._ask(model, task, failure)
             except ProviderError as error:
                 log.warning("model failed", step=task.name, model=model.model, exc_info=True)
-                self.record(Call(task.name, model.model, turns, Completion(), str(error)))
+                self.ledger.failed(model, error.phrase)
                 failure.reasons.append(error.phrase)
-                return None
+        raise failure
+
+    async def _ask(self, model: ModelSettings, task: Task[Answer], failure: NoAnswer) -> Answer:
+        caller = Caller(await _locate(model), self.ledger, self.clock)
+        context, correction, asks = task.context, list[Turn](), 0
+        while asks < ASKS_PER_MODEL:
+            self._obey_cap(failure)
+            turns = [*prompts.opening_turns(task.name, context), *correction]
+            try:
+                completion = await caller.complete(turns)
+            except ProviderError as error:
+                self.record(Call(task.name, model, turns, Completion(), str(error)))
+                if error.cause is not Cause.OVERFLOW or (shorter := task.shorten(context)) is None:
+                    raise
+                context = shorter
+                continue
             answer, objection = _judge(task, completion)
-            self.record(Call(task.name, model.model, turns, completion, objection or ""))
-            if objection is None:
+            self.record(Call(task.name, model, turns, completion, objection or ""))
+            if answer is not None and objection is None:
                 return answer
             failure.nearest = answer or failure.nearest
-            said = {"role": "assistant", "content": completion.text.strip() or "…"}
-            turns = [*opening, said, {"role": "user", "content": objection}]
-        log.warning("no acceptable answer", step=task.name, model=model.model, objection=objection)
-        failure.reasons.append(phrase("model.unusable", model=model.model, times=ASKS_PER_MODEL))
-        return None
+            said = completion.text.strip()[-LONGEST_ECHO:] or "…"
+            correction = [
+                {"role": "assistant", "content": said},
+                {"role": "user", "content": objection or ""},
+            ]
+            asks += 1
+        raise ProviderError(phrase("model.unusable", model=model.model, times=ASKS_PER_MODEL))
+
+    def _obey_cap(self, failure: NoAnswer) -> None:
+        if reached := self.ledger.cap_reached():
+            failure.reasons.append(reached)
+            raise failure
+
+
+async def _locate(model: ModelSettings) -> provider.Endpoint:
+    await asyncio.to_thread(provider.load_litellm)
+    try:
+        return await asyncio.wait_for(asyncio.to_thread(provider.locate, model), KEYRING_SECONDS)
+    except TimeoutError:
+        raise ProviderError(phrase("model.keyring_stuck", model=model.model)) from None
 
 
 def _judge(task: Task[Answer], completion: Completion) -> tuple[Answer | None, str | None]:

@@ -2,21 +2,24 @@
 
 import asyncio
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from autoreply import keys
+from autoreply.agent import addresses, failures
+from autoreply.agent.failures import Cause, ProviderError
 from autoreply.agent.prompts import Turn
-from autoreply.logs import keep_secret, redact
+from autoreply.logs import keep_secret
 from autoreply.network import bypass_proxy_on_loopback
-from autoreply.phrases import Problem
+from autoreply.phrases import phrase
 from autoreply.settings import ModelSettings
 
 NATURAL_ENDS = {None, "stop", "end_turn", "eos", "eos_token", "stop_sequence", "normal", "complete"}
-
-
-class ProviderError(Problem):
-    """The model gave no answer."""
+OLLAMA = {"ollama", "ollama_chat"}
+OLLAMA_WINDOWS = (8192, 16384, 32768)  # few sizes, since Ollama loads the model again for each
+ANSWER_TOKENS = 2048
+GATEWAY_STATUSES = {407, 502, 503, 504}  # a proxy answers with these itself
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,17 @@ class Completion:
     whole: bool = False
     input_tokens: int = 0
     output_tokens: int = 0
+    list_price: float | None = None  # in US dollars, if litellm knows it
+    answered: bool = False
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: ModelSettings
+    provider: str
+    address: str  # fit to be shown
+    proxy: str | None
+    key: str | None = field(repr=False)
 
 
 @cache
@@ -33,7 +47,6 @@ def load_litellm() -> Any:
     os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or it downloads one
     os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
     os.environ["LITELLM_MODE"] = "PRODUCTION"  # or it loads any .env above its own folder
-    bypass_proxy_on_loopback()
     import litellm
 
     litellm.disable_hf_tokenizer_download = True
@@ -41,39 +54,126 @@ def load_litellm() -> Any:
     return litellm
 
 
-async def complete(model: ModelSettings, turns: list[Turn]) -> Completion:
-    key = _api_key(model)
-    litellm = await asyncio.to_thread(load_litellm)
+def locate(model: ModelSettings) -> Endpoint:
+    """Where requests will go, and with which key. It blocks, on litellm's import and on the keyring."""
+    bypass_proxy_on_loopback()
+    litellm = load_litellm()
     try:
-        async with asyncio.timeout(model.timeout_seconds):  # litellm's own applies to each read
-            response = await litellm.acompletion(
+        _, provider, found_key, address = litellm.get_llm_provider(model.model, api_base=model.api_base)
+    except litellm.BadRequestError as error:
+        raise ProviderError(phrase("model.unknown_provider", model=model.model)) from error
+    keep_secret(found_key or "")
+    address = addresses.without_secrets(model.api_base or address or _usual_address(provider))
+    return Endpoint(model, provider, address, addresses.proxy_for(address), _api_key(model, provider))
+
+
+async def complete(
+    endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any], deadline: float
+) -> Completion:
+    """`deadline` is in the event loop's time."""
+    model = endpoint.model
+    arguments = _arguments(endpoint, turns, fields)
+    try:
+        async with asyncio.timeout_at(deadline):  # litellm's own applies to each read
+            response = await load_litellm().acompletion(
                 model=model.model,
                 messages=turns,
                 api_base=model.api_base,
-                api_key=key,
-                response_format={"type": "json_object"},
+                api_key=endpoint.key,
                 drop_params=True,
-                timeout=model.timeout_seconds,
+                timeout=model.timeout_seconds,  # never the time left: litellm keeps a client for each value
                 max_retries=0,
                 num_retries=0,
+                **arguments,
             )
         choice = response.choices[0]
-    except (TimeoutError, litellm.Timeout) as error:
-        raise ProviderError("model.timeout", model=model.model, seconds=model.timeout_seconds) from error
     except Exception as error:
-        raise ProviderError("model.error", model=model.model, detail=redact(str(error))[:500]) from error
+        raise _explained(endpoint, error) from error
     # litellm reports any reason that it does not know, such as a network error, as "stop".
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
     whole = choice.finish_reason == "stop" and (native and native.lower()) in NATURAL_ENDS
-    usage = response.usage
-    return Completion(choice.message.content or "", whole, usage.prompt_tokens, usage.completion_tokens)
+    usage = getattr(response, "usage", None)
+    tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
+    return Completion(choice.message.content or "", whole, *tokens, _list_price(endpoint, response), True)
 
 
-def _api_key(model: ModelSettings) -> str | None:
+def _usual_address(provider: str) -> str:
+    """For the providers whose address litellm settles only when it calls."""
+    if provider in OLLAMA:
+        return os.environ.get("OLLAMA_API_BASE") or "http://localhost:11434"
+    if provider == "openai":
+        address = os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
+        return address or "https://api.openai.com/v1"
+    return os.environ.get(f"{provider.upper()}_API_BASE") or provider
+
+
+def _api_key(model: ModelSettings, provider: str) -> str | None:
     if model.api_key_env is None:
         # A server of the owner's choosing must not be handed whichever key litellm finds lying about.
-        return "none" if model.api_base else None
-    if not (key := os.environ.get(model.api_key_env, "").strip()):
-        raise ProviderError("model.no_key", model=model.model, variable=model.api_key_env)
-    keep_secret(key)
+        if model.api_base or provider in OLLAMA:
+            return "none"
+        return _well_formed_key(f"{provider.upper()}_API_KEY")
+    if key := _well_formed_key(model.api_key_env):
+        return key
+    raise ProviderError(phrase("model.no_key", model=model.model, variable=model.api_key_env))
+
+
+def _well_formed_key(name: str) -> str | None:
+    if (key := keys.find(name)) and not keys.is_well_formed(key):
+        raise ProviderError(phrase("key.malformed", name=name))
     return key
+
+
+def _arguments(endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any]) -> dict[str, Any]:
+    arguments = dict(fields)
+    if "enable_thinking" in arguments:
+        arguments["extra_body"] = {"enable_thinking": arguments.pop("enable_thinking")}
+    if endpoint.provider in OLLAMA:
+        # Ollama silently cuts a prompt that overflows its small default window. A character is about a token.
+        needed = sum(len(turn["content"]) for turn in turns) + ANSWER_TOKENS
+        if needed > OLLAMA_WINDOWS[-1]:
+            raise _failure(endpoint, Cause.OVERFLOW, f"{needed} > {OLLAMA_WINDOWS[-1]}")
+        arguments["num_ctx"] = next(size for size in OLLAMA_WINDOWS if size >= needed)
+    return arguments
+
+
+def _list_price(endpoint: Endpoint, response: Any) -> float | None:
+    if endpoint.provider in OLLAMA and not endpoint.model.api_key_env:
+        return 0.0  # the owner's own machine
+    # litellm also gives 0 for a model that it has no price for.
+    return response._hidden_params.get("response_cost") or None
+
+
+def _explained(endpoint: Endpoint, error: Exception) -> ProviderError:
+    said, status = failures.readable(str(error)), getattr(error, "status_code", None)
+    if isinstance(error, TimeoutError) or status == 408:
+        return _failure(endpoint, Cause.TIMEOUT, said, blame_proxy=True)
+    if broken := _network_error(error):  # litellm calls it a 500
+        return _failure(endpoint, Cause.UNREACHABLE, str(broken) or type(broken).__name__, blame_proxy=True)
+    cause = failures.cause_of(status, f"{said} {getattr(error, 'body', None) or ''}")
+    failure = _failure(endpoint, cause, said, blame_proxy=status in GATEWAY_STATUSES)
+    failure.retry_after = (getattr(error, "litellm_response_headers", None) or {}).get("retry-after", "")
+    return failure
+
+
+def _network_error(error: BaseException | None) -> BaseException | None:
+    import aiohttp
+
+    for _ in range(20):  # litellm's chains of causes can be circular
+        if error is None or isinstance(error, OSError | aiohttp.ClientError):
+            return error
+        error = error.__cause__ or error.__context__
+    return None
+
+
+def _failure(endpoint: Endpoint, cause: Cause, said: str, *, blame_proxy: bool = False) -> ProviderError:
+    model = endpoint.model
+    why = phrase(
+        f"model.{cause}",
+        model=model.model,
+        address=endpoint.address,
+        seconds=model.timeout_seconds,
+        detail=failures.detail(said),
+        proxy=phrase("model.proxy", proxy=endpoint.proxy) if blame_proxy and endpoint.proxy else "",
+    )
+    return ProviderError(why, cause, said)

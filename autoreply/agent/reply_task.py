@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from autoreply.agent import prompts
-from autoreply.agent.loop import Task
+from autoreply.agent.loop import Context, Task
 from autoreply.clock import CHINA
 from autoreply.contract import Sender
 from autoreply.gate.masking import masked, masked_facts
@@ -56,4 +56,11 @@ def reply_task(situation: Situation) -> Task[Decision]:
             for each in shown
         ],
     }
-    return Task("reply", context, Decision, objection)
+    return Task("reply", context, Decision, objection, with_less_history)
+
+
+def with_less_history(context: Context) -> Context | None:
+    """Drops the older half of what precedes the first unanswered message."""
+    messages = context["messages"]
+    earlier = next((at for at, each in enumerate(messages) if each.get("unanswered")), 0)
+    return {**context, "messages": messages[(earlier + 1) // 2 :]} if earlier else None

@@ -6,7 +6,7 @@ import structlog
 from pydantic import BaseModel
 
 from autoreply.agent.loop import Agent, NoAnswer, Task
-from autoreply.agent.reply_task import Words, reply_task
+from autoreply.agent.reply_task import Words, reply_task, with_less_history
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
@@ -24,10 +24,12 @@ async def objection(draft: Draft, situation: Situation, agent: Agent) -> Phrase 
     try:
         # The same masked profile and chat that the draft was written from.
         context = {**reply_task(situation).context, "draft": draft.text, "with_resume": draft.with_resume}
-        opinion = await agent.run(Task("second_opinion", context, Opinion))
+        opinion = await agent.run(Task("second_opinion", context, Opinion, shorten=with_less_history))
     except NoAnswer as failure:
         return phrase("decision.no_second_opinion", why=failure.reasons)
     except Exception as error:
         log.exception("second opinion crashed", step="second_opinion")
         return phrase("decision.no_second_opinion", why=type(error).__name__)
-    return None if opinion.verdict == "pass" else phrase("decision.second_opinion", reason=opinion.reason)
+    if opinion.verdict == "pass":
+        return None
+    return phrase("decision.second_opinion", reason=opinion.reason.strip() or phrase("decision.no_reason"))

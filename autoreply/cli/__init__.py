@@ -3,7 +3,7 @@
 import io
 import sys
 
-from autoreply.cli import data, doctor, facts, inbox, init, running, service, state, takeover, trying  # noqa: F401 (register commands)
+from autoreply.cli import data, doctor, facts, inbox, init, keys, running, service, state, takeover, trying  # noqa: F401 (register commands)
 from autoreply.cli.app import app
 
 

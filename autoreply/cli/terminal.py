@@ -100,8 +100,19 @@ class Terminal:
         ):
             self.console.print(plain(f"  {detail}"), soft_wrap=True)
 
+    def models(self, status: dict[str, Any]) -> None:
+        from autoreply.usage import summary
+
+        if status["models"]:
+            self.console.print(plain(summary(status["usage"]).say(self.language)), soft_wrap=True)
+        for note in filter(
+            None, [status["usage"]["detail"], *(each["problem"] for each in status["models"])]
+        ):
+            self.console.print(plain(f"  {note}", "yellow"), soft_wrap=True)
+
     def status(self, status: dict[str, Any]) -> None:
         self.say("cli.mode", mode=status["mode"])
+        self.models(status)
         for note in status["notes"]:
             self.console.print(plain(note), soft_wrap=True)
         for name, platform in status["platforms"].items():

@@ -20,6 +20,11 @@ def completion(text: str, finish_reason: str = "stop") -> web.Response:
     return web.json_response({"id": "scripted", "model": "scripted", "choices": [choice], "usage": usage})
 
 
+def refusal(status: int, message: str, retry_after: str | None = None) -> web.Response:
+    headers = {"Retry-After": retry_after} if retry_after else {}
+    return web.json_response({"error": {"message": message}}, status=status, headers=headers)
+
+
 class ScriptedModel:
     def __init__(self, script: Script) -> None:
         self.script = script  # given each request's body; it may block

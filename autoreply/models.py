@@ -1,0 +1,67 @@
+"""The owner's models: the agent that every task should use, and what it has spent and learned."""
+
+from datetime import datetime
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from autoreply import usage
+from autoreply.agent.ledger import Call, Ledger
+from autoreply.agent.loop import Agent
+from autoreply.agent.parameters import Adjustments
+from autoreply.phrases import Phrase
+from autoreply.settings import ModelSettings
+from autoreply.store.tables import ModelCall, ModelState
+from autoreply.workspace import Workspace
+
+# Not stored, so that a new `run --once` tries at once, as it does with all that waits for a retry.
+_rests: WeakKeyDictionary[Workspace, dict[str, datetime]] = WeakKeyDictionary()
+
+
+def agent_for(workspace: Workspace, chat_id: int | None = None) -> Agent:
+    """An agent that stores each call, counts its cost and obeys the daily cap."""
+    record = partial(_store_call, workspace, chat_id)
+    return Agent(workspace.settings.models, record, StoredLedger(workspace), workspace.clock)
+
+
+class StoredLedger(Ledger):
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.rests = _rests.setdefault(workspace, {})
+
+    def adjustments(self, model: ModelSettings) -> Adjustments:
+        with self._workspace.store.transaction() as db:
+            state = db.get(ModelState, model.identity)
+            return state.adjustments if state else {}
+
+    def worked(self, model: ModelSettings, adjustments: Adjustments) -> None:
+        with self._workspace.store.transaction() as db:
+            db.merge(ModelState(identity=model.identity, adjustments=adjustments, problem=()))
+
+    def failed(self, model: ModelSettings, why: Phrase) -> None:
+        with self._workspace.store.transaction() as db:
+            db.merge(ModelState(identity=model.identity, problem=(why,)))
+
+    def cap_reached(self) -> Phrase | None:
+        workspace = self._workspace
+        with workspace.store.transaction() as db:
+            return usage.cap_reached(db, workspace.settings.budget, workspace.clock.now())
+
+
+def _store_call(workspace: Workspace, chat_id: int | None, call: Call) -> None:
+    now, completion = workspace.clock.now(), call.completion
+    with workspace.store.transaction() as db:
+        db.add(
+            ModelCall(
+                chat_id=chat_id,
+                at=now,
+                task=call.task,
+                model=call.model.model,
+                prompt=call.prompt,
+                answer=completion.text,
+                error=call.error,
+                input_tokens=completion.input_tokens,
+                output_tokens=completion.output_tokens,
+            )
+        )
+        if completion.answered:
+            usage.add(db, call.model, completion, workspace.settings.budget, now)
