@@ -13,6 +13,7 @@ from autoreply.facts import MAX_NAME_CHARS
 from autoreply.phrases import BadInput
 from autoreply.resume import read_resume
 from autoreply.settings import expand_home
+from autoreply.textfile import MissingFile
 
 
 def path(text: str) -> Path:
@@ -34,7 +35,9 @@ def _readings(text: str) -> Iterator[str]:
 
 
 def resume(text: str) -> Path:
-    read_resume(found := path(text))
+    if not os.path.lexists(found := path(text)):
+        raise MissingFile(found)
+    read_resume(found)
     return found
 
 
