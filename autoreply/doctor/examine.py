@@ -82,6 +82,8 @@ async def _models(settings: Settings) -> list[Check]:
 
 async def _notices(settings: Settings) -> list[Check]:
     return [
-        _outcome("notices", destination, fault, phrase("doctor.notice_sent"))
+        Check("notices", Result.UNCHECKED, (fault,), destination)
+        if fault and fault.code == "notice.no_desktop"  # a machine may well have none
+        else _outcome("notices", destination, fault, phrase("doctor.notice_sent"))
         for destination, fault in (await notices.test(settings)).items()
     ] or [Check("notices", Result.UNCHECKED, (phrase("doctor.no_destination"),))]
