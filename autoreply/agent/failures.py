@@ -22,7 +22,8 @@ _NO_BALANCE = re.compile(
 # DashScope gives its limit on tokens a minute the code that others give an empty balance.
 _TOKENS_A_MINUTE = re.compile(r"(?<!free )allocated quota exceeded|#token-limit", re.IGNORECASE)
 _OVERFLOW = re.compile(
-    r"context.?(length|window|size)|range of input length|exceed.{0,30}(token limit|max.{0,20}(tokens|length))"
+    r"context.?(length|window|size)|range of input length"
+    r"|exceed.{0,30}(token limit|max.{0,20}(tokens|length))"
     r"|(prompt|input|messages?).{0,20}too long|(输入|上下文|prompt|token).{0,12}(超长|过长|超[过出限])",
     re.IGNORECASE,
 )

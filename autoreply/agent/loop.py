@@ -1,6 +1,7 @@
 """The one loop: render, call, validate, ask again, fall back."""
 
 import asyncio
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,7 @@ from autoreply.agent.parsing import Malformed, extract_object
 from autoreply.agent.prompts import Turn
 from autoreply.agent.provider import Completion
 from autoreply.clock import Clock
+from autoreply.logs import redact
 from autoreply.phrases import Phrase, phrase
 from autoreply.settings import ModelSettings
 
@@ -60,7 +62,9 @@ class Agent:
             try:
                 return await self._ask(model, task, failure)
             except ProviderError as error:
-                log.warning("model failed", step=task.name, model=model.model, exc_info=True)
+                # Not exc_info: structlog's default prints local variables, the key among them.
+                causes = redact("".join(traceback.format_exception(error)))
+                log.warning("model failed", step=task.name, model=model.model, exception=causes)
                 self.ledger.failed(model, error.phrase)
                 failure.reasons.append(error.phrase)
         raise failure

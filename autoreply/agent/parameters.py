@@ -21,7 +21,7 @@ def fields(model: ModelSettings, adjustments: Adjustments) -> dict[str, Any]:
 
 
 def remedy(model: ModelSettings, tried: list[Adjustments], complaint: str) -> Adjustments | None:
-    """The last of `tried`, with one change to a field that the complaint names. Never a request made before."""
+    """The last of `tried`, changed in a field that the complaint names. Never a request made before."""
     made = [fields(model, each) for each in tried]
     for name, (mention, values) in _REMEDIES.items():
         if re.search(mention, complaint, re.IGNORECASE):
