@@ -7,6 +7,7 @@ from autoreply import notices
 from autoreply.agent.check import check as try_model
 from autoreply.doctor import sites
 from autoreply.doctor.report import Blame, Check, Report, Result
+from autoreply.notices.destinations import NO_DESKTOP
 from autoreply.phrases import BadInput, Language, Phrase, Problem, phrase
 from autoreply.settings import Settings
 from autoreply.workspace import Workspace
@@ -82,8 +83,8 @@ async def _models(settings: Settings) -> list[Check]:
 
 async def _notices(settings: Settings) -> list[Check]:
     return [
-        Check("notices", Result.UNCHECKED, (fault,), destination)
-        if fault and fault.code == "notice.no_desktop"  # a machine may well have none
+        Check("notices", Result.UNCHECKED, (NO_DESKTOP,), destination)
+        if fault == NO_DESKTOP  # a machine may well have none
         else _outcome("notices", destination, fault, phrase("doctor.notice_sent"))
         for destination, fault in (await notices.test(settings)).items()
     ] or [Check("notices", Result.UNCHECKED, (phrase("doctor.no_destination"),))]
