@@ -31,7 +31,7 @@ def planted_page():
         for value in PLANTED
     )
     return f"""<meta charset="utf-8"><title>{PLANTED[0]}</title>
-        <link rel="stylesheet" href="https://static.example.test/site.css">
+        <style>@media screen {{ .kx-row {{ color: blue }} }}</style>
         <style>.zq-list {{ background: url(//chenshili.chenshili) }} #user-58214907 {{ color: red }}</style>
         <ul class="zq-list" id="user-58214907">{rows}</ul>
         <p class="message-text" hidden>一</p><p class="message-text" hidden>二</p>"""
@@ -39,13 +39,7 @@ def planted_page():
 
 @pytest.mark.parametrize("platform", ["boss"])
 async def test_nothing_planted_in_a_page_or_its_answers_gets_out(page):
-    async def answer(route):
-        if route.request.url.endswith(".css"):
-            await route.fulfill(body="@media screen { .kx-row { color: blue } }", content_type="text/css")
-        else:
-            await route.fulfill(body=planted_page(), content_type="text/html")
-
-    await page.route("**/*", answer)
+    await page.route("**/*", lambda route: route.fulfill(body=planted_page(), content_type="text/html"))
     await page.goto(f"https://chenshili.example.test/chat/{'/'.join(PLANTED)}?id=58214907#{PLANTED[-1]}")
     bodies = {
         f"/api/{value}/list": {"data": {"list": [{"name": value, value: [value], "uid": 58214907}]}}
@@ -59,9 +53,17 @@ async def test_nothing_planted_in_a_page_or_its_answers_gets_out(page):
     assert [piece for piece in pieces if piece in written] == []
     assert written.isascii()
     assert "  ul#user-*.zq-list" in structure["outline"]
-    assert "    li#*.kx-row.*.item-*[data-*][title][style] (text)" in structure["outline"]
+    assert "    li#*.kx-row.*.item-*[data-*][title][style] (text) x5" in structure["outline"]
     assert "  p.message-text[hidden] (text) (hidden) x2" in structure["outline"]
     assert structure["responses"]["/api/*/list"]["data"]["list"][0]["uid"] == "int"
+
+
+@pytest.mark.parametrize("platform", ["boss"])
+async def test_a_style_sheet_of_another_origin_counts_too(page):
+    sheet = '<link rel="stylesheet" href="https://static.zhipin.com/static/style.css">'
+    await page.set_content(f'{sheet}<p class="image-circle chenshili">')
+
+    assert (await describe(page, {}))["outline"] == ["body", "  p.image-circle.*"]
 
 
 def test_a_shape_gathers_the_fields_of_all_items():
