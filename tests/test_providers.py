@@ -44,6 +44,7 @@ async def test_the_check_shows_the_valid_names_and_the_address_but_never_the_key
     monkeypatch.setenv("SAMPLE_KEY", KEY)
     given = settings(model, name, api_key_env="SAMPLE_KEY")
     assert await check(given) is None
+    assert "max_retries" not in model.requests[0]
 
     model.script = lambda request: refusal(400, f"可用的模型是 sample-pro 或 sample-flash（{KEY}）")
     said = (await check(given)).say("en")
@@ -220,18 +221,19 @@ def dead_proxy(monkeypatch, dead_address):
 async def test_loopback_skips_a_dead_proxy_and_other_failures_name_it(model, dead_proxy, monkeypatch, name):
     with monkeypatch.context() as as_if_remote:
         as_if_remote.setattr(provider, "bypass_proxy_on_loopback", lambda: None)
-        why = await check(settings(model, name))
+        # By another name, since litellm remembers each host's proxy.
+        address = model.settings["api_base"].replace("127.0.0.1", "localhost")
+        why = await check(settings(model, name, api_base=address))
     assert why.code == "model.unreachable"
     assert f"the proxy http://{dead_proxy}:" in why.say("en")
     assert "invented-password" not in why.say("en")
 
-    with ScriptedModel(lambda request: decision()).served() as local:
-        assert await check(settings(local, name)) is None
+    assert await check(settings(model, name)) is None
 
 
 @pytest.mark.parametrize("name", ["openai/m", "deepseek/m", "ollama_chat/m"])
 async def test_a_stopped_local_server_is_named_and_the_proxy_is_not_blamed(dead_proxy, name):
-    why = await check(ModelSettings(model=name, api_base=f"http://me:invented-login@{dead_proxy}"))
+    why = await check(ModelSettings(model=name, api_base=f"http://{dead_proxy}?token=invented-login"))
     assert f"could not be reached at http://{dead_proxy}:" in why.say("en")
     assert not any(word in why.say("en") for word in ("proxy", "invented-login"))
 

@@ -128,6 +128,8 @@ def _arguments(endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any]) ->
     arguments = dict(fields)
     if "enable_thinking" in arguments:
         arguments["extra_body"] = {"enable_thinking": arguments.pop("enable_thinking")}
+    if endpoint.provider == "zai":  # or litellm drops max_retries, and its client retries unseen
+        arguments["allowed_openai_params"] = ["max_retries"]
     if endpoint.provider in OLLAMA:
         # Ollama silently cuts a prompt that overflows its small default window. A character is about a token.
         needed = sum(len(turn["content"]) for turn in turns) + ANSWER_TOKENS
