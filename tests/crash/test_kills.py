@@ -28,7 +28,7 @@ def arrived(rig, chat, deed=Deed.TEXT):
 
 
 def test_every_point_has_its_kill():
-    assert set(re.findall(r"Point\.([A-Z_]+)", Path(__file__).read_text("utf-8"))) == set(Point.__members__)
+    assert set(re.findall(r"Point\.([A-Z]\w+)", Path(__file__).read_text("utf-8"))) == set(Point.__members__)
 
 
 @only_on("boss")
