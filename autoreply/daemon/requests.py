@@ -24,7 +24,6 @@ LOOK_EVERY_SECONDS = 0.2
 # It calls `worker.connect()` itself, since the platform may be paused or may have refused us.
 HANDLERS = {
     "doctor": "autoreply.doctor.visit:visit",
-    "doctor": "autoreply.doctor.visit:visit",
     "login": "autoreply.daemon.login:log_in",
 }
 

@@ -95,7 +95,7 @@ def _is_ours(chat: Chat, message: StoredMessage) -> bool:
             matches = message.kind is Kind.RESUME  # a site may show one résumé as several messages
         else:
             matches = part.message_id is None and "".join(part.text.split()) == "".join(message.text.split())
-        if matches:
+        if matches or part.message_id == message.id:  # by its id if the text was erased
             part.state, part.message_id = PartState.SENT, part.message_id or message.id
             return True
     return False

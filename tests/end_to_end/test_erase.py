@@ -1,11 +1,8 @@
-import pytest
-
 from autoreply.demo.site import Deed
 from autoreply.erase import erase
 from tests.owner import decision
 
 
-@pytest.mark.xfail(strict=True, reason="history._is_ours does not yet match a part by its message id")
 async def test_after_erasing_only_new_messages_are_answered(owner, model, ask):
     answered, employers = ask("方便聊聊吗？"), ask("做后端多久了？", name="周先生", company="虚构网络")
     owner.set(profile={"exclude_companies": ["虚构网络"]})

@@ -66,7 +66,6 @@ async def test_a_new_message_is_answered_alone(owner, desk, model):
     assert [each["text"] for each in views.newest_item(owner.workspace, 1)["said"]] == ["您现在在哪个城市？"]
 
 
-@pytest.mark.xfail(strict=True, reason="history._is_ours does not yet match a part by its message id")
 async def test_our_old_reply_is_not_taken_for_the_owners(owner, desk):
     await desk.work()
     erase(owner.workspace)
