@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from autoreply import answers, facts, second_look
+from autoreply import answers, facts, second_look, writing
 from autoreply.daemon import health
 from autoreply.gate.attachment import promise_of_resume
 from autoreply.gate.outbound import vet_approved
@@ -16,10 +16,16 @@ from autoreply.phrases import BadInput, phrase
 from autoreply.settings import Mode
 from autoreply.store import batches
 from autoreply.store.queries import platform_row
-from autoreply.store.tables import LIVE, Batch, BatchState, Chat, PartState
+from autoreply.store.tables import LIVE, WRITTEN_BY_OWNER, Batch, BatchState, Chat, PartState
 from autoreply.workspace import Workspace
 
-ChatName = int | tuple[str, str]  # an item's id, or a platform and a conversation id
+
+@dataclass(frozen=True)
+class ChatId:
+    value: int
+
+
+ChatName = ChatId | int | tuple[str, str]  # or an item's id, or a platform and a conversation id
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,11 @@ def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | 
     verdict = vet_approved(_as_edited(batch, situation, text, resume), situation)
     if not isinstance(verdict, Cleared):
         raise BadInput("action.unsendable", why=verdict.reasons)
-    now = workspace.clock.now()
+    return _queue_cleared(workspace, batch, verdict)
+
+
+def _queue_cleared(workspace: Workspace, batch: Batch, verdict: Cleared) -> Cleared:
+    chat, now = batch.chat, workspace.clock.now()
     batches.enqueue(batch, verdict, now, now)
     batch.approved, chat.owed, chat.retry_at = True, False, None
     # Should the recruiter write first, the chat must come back to the owner.
@@ -72,6 +82,34 @@ def _as_edited(batch: Batch, situation: Situation, text: str | None, resume: boo
     if resume and situation.resume_already_sent and not drafted.with_resume:
         raise BadInput("gate.resume_again")
     return Draft(text, resume)
+
+
+def write(
+    workspace: Workspace, name: ChatName, text: str, *, after: str | None = None, revision: int | None = None
+) -> tuple[int, Cleared]:
+    """Queue the owner's own message in place of any draft. Returns its item's id and the warnings.
+
+    `after` is the last message that the owner saw, and `revision` the chat's at that time.
+    """
+    settings = workspace.settings
+    if settings.mode is Mode.DRY_RUN:
+        raise BadInput("write.dry_run")
+    with workspace.store.transaction() as db:
+        chat = _chat(db, name)
+        if isinstance(name, int):  # naming an item says which state of the chat the owner saw
+            revision = db.get_one(Batch, name).revision
+        if why := writing.obstacle(chat, settings) or writing.unseen_news(chat, after, revision):
+            raise BadInput(why.code, **why.values)
+        situation = workspace.situation(chat)
+        verdict = vet_approved(Draft(text.strip(), owners_words=True), situation)
+        if not isinstance(verdict, Cleared):
+            raise BadInput("write.unsendable", why=verdict.reasons)
+        if draft := chat.live_batch:
+            batches.cancel(draft, phrase("write.replaced"))
+        batch = batches.add(db, chat, BatchState.HELD, (WRITTEN_BY_OWNER,), workspace.clock.now())
+        ids = [None, *(message.id for message in chat.messages)]
+        batch.answers_after, batch.last_seen = ids[situation.answered_count], ids[-1]
+        return batch.id, _queue_cleared(workspace, batch, verdict)
 
 
 def dismiss(workspace: Workspace, item: int) -> None:
@@ -138,6 +176,10 @@ def hand_back(workspace: Workspace, name: ChatName) -> int:
 
 
 def _chat(db: Session, name: ChatName) -> Chat:
+    if isinstance(name, ChatId):
+        if (chat := db.get(Chat, name.value)) is None:
+            raise BadInput("action.chat_gone")
+        return chat
     if isinstance(name, int):
         if (batch := db.get(Batch, name)) is None:
             raise BadInput("action.no_such_item", id=name)

@@ -13,11 +13,11 @@ from autoreply.store.tables import Chat
 
 def until(chat: Chat | Situation, settings: Settings, now: datetime) -> datetime | None:
     """None if we are not standing back."""
-    minutes = settings.reply.stand_back_minutes
+    minutes, sent_for_owner = settings.reply.stand_back_minutes, chat.sent_for_owner
     for message in reversed(chat.conversation.messages):
         if message.id == chat.handed_back_through:
             break
-        if message.is_owner_speaking:
+        if message.is_owner_speaking or message.id in sent_for_owner:
             end = message.at + timedelta(minutes=minutes)
             return end if minutes and end > now else None
     return None

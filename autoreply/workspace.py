@@ -97,6 +97,7 @@ class Workspace:
             waiting=chat.waiting,
             taken_over=chat.taken_over,
             handed_back_through=chat.handed_back_through,
+            sent_for_owner=chat.sent_for_owner,
             recent_batches=len(recent),
             resume_clicked=any(part.kind is PartKind.RESUME for part in gone),
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from autoreply.cli.app import Config, Item, Json, app, session
+from autoreply.cli.takeover import Which, chat_named
 from autoreply.cli.terminal import Terminal, plain
 
 if TYPE_CHECKING:
@@ -72,6 +73,27 @@ def answer(
             _say_queued(terminal, **queued)
         if fact:
             terminal.fact_kept(**fact)
+
+
+@app.command(rich_help_panel=PANEL)
+def write(
+    which: Which,
+    text: Annotated[str, typer.Option(help="Your message, as the recruiter will read it.")],
+    after: Annotated[
+        str | None,
+        typer.Option(metavar="MESSAGE", help="The id of the last message you saw. A newer one stops it."),
+    ] = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Queue a message of your own, in place of any draft in that chat."""
+    from autoreply import actions
+
+    with session(config, as_json) as (workspace, terminal):
+        item, cleared = actions.write(workspace, chat_named(which), text, after=after)
+        queued = _queued(terminal, cleared)
+        if not terminal.dump({"id": item} | queued):
+            _say_queued(terminal, **queued)
 
 
 def _queued(terminal: Terminal, cleared: "Cleared") -> dict[str, Any]:

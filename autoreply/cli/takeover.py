@@ -19,7 +19,7 @@ def takeover(which: Which, config: Config = None, as_json: Json = False) -> None
     from autoreply import actions, views
 
     with session(config, as_json) as (workspace, terminal):
-        chat = views.chat(workspace, actions.take_over(workspace, _chat_named(which)))
+        chat = views.chat(workspace, actions.take_over(workspace, chat_named(which)))
         if not terminal.dump(chat):
             terminal.say("cli.taken_over", chat=terminal.chat_heading(chat).plain)
 
@@ -30,12 +30,12 @@ def handback(which: Which, config: Config = None, as_json: Json = False) -> None
     from autoreply import actions, views
 
     with session(config, as_json) as (workspace, terminal):
-        chat = views.chat(workspace, actions.hand_back(workspace, _chat_named(which)))
+        chat = views.chat(workspace, actions.hand_back(workspace, chat_named(which)))
         if not terminal.dump(chat):
             terminal.say("cli.handed_back", chat=terminal.chat_heading(chat).plain)
 
 
-def _chat_named(words: list[str]) -> int | tuple[str, str]:
+def chat_named(words: list[str]) -> int | tuple[str, str]:
     match words:
         case [item] if item.isdecimal() and len(item) < 19:  # SQLite's integers end there
             return int(item)

@@ -21,6 +21,7 @@ class Situation:
     waiting: tuple[Phrase, ...] = ()  # why the chat already needs the owner
     taken_over: bool = False  # the owner answers this chat themselves
     handed_back_through: str | None = None  # the last message when the owner last handed the chat back
+    sent_for_owner: frozenset[str] = frozenset()  # ids of messages that the owner wrote through autoreply
     recent_batches: int = 0  # sent to this chat in the last 24 hours
     resume_clicked: bool = False  # even if the site never confirmed it
 

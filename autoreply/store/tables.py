@@ -10,7 +10,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from autoreply.contract import Conversation, Health, Job, Kind, Message, Sender
 from autoreply.outcomes import Draft, PartKind
-from autoreply.phrases import Phrase
+from autoreply.phrases import Phrase, phrase
 from autoreply.store.columns import JobJson, Moment, Phrases, by_value
 
 
@@ -35,6 +35,7 @@ IN_INBOX = (
     BatchState.DEFERRED,
 )
 LIVE = (*IN_INBOX, BatchState.QUEUED)
+WRITTEN_BY_OWNER = phrase("write.by_owner")  # the verdict of a batch that no rule or model drafted
 
 
 class PartState(StrEnum):
@@ -149,6 +150,12 @@ class Chat(Table):
     def parts(self) -> list["Part"]:
         return [part for batch in self.batches for part in batch.parts]
 
+    @property
+    def sent_for_owner(self) -> frozenset[str]:
+        """The ids of the messages that the owner wrote and autoreply only carried."""
+        parts = (part for batch in self.batches if batch.by_owner for part in batch.parts)
+        return frozenset(part.message_id for part in parts if part.message_id)
+
 
 class StoredMessage(Table):
     __tablename__ = "messages"
@@ -198,6 +205,10 @@ class Batch(Table):
         back_populates="batch", order_by="Part.position", cascade="all, delete-orphan", lazy="selectin"
     )
     calls: Mapped[list["ModelCall"]] = relationship(order_by="ModelCall.id", passive_deletes=True)
+
+    @property
+    def by_owner(self) -> bool:
+        return WRITTEN_BY_OWNER in self.verdict
 
     @property
     def started(self) -> bool:
