@@ -1,6 +1,7 @@
 """A platform's health: recording it, and what it allows."""
 
 import structlog
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from autoreply.contract import Health, PlatformError
@@ -33,6 +34,8 @@ def state_after(error: Exception) -> Health:
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, DBAPIError) and error.orig:  # its own first line may be advice for programmers
+        error = error.orig
     return redact(str(error).partition("\n")[0] or repr(error))
 
 

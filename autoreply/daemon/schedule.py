@@ -21,7 +21,8 @@ from autoreply.workspace import Workspace
 log = structlog.get_logger(__name__)
 
 SETTINGS_SECONDS = 1
-HOUSEKEEPING_SECONDS = 5
+NOTICES_SECONDS = 5
+HOUSEKEEPING_SECONDS = 20
 NEED_RESTART = ("data_dir", "browser")
 
 
@@ -32,6 +33,7 @@ class Schedule:
         self._presence = presence
         self._at_start = self._settings = workspace.settings
         self._was_active = True
+        self._told_version: int | None = None
         self._delivery: asyncio.Task[None] | None = None
         # By default a job that falls due while the computer sleeps is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -44,6 +46,7 @@ class Schedule:
         )
         add(self._follow_settings, "interval", seconds=SETTINGS_SECONDS)
         add(self._follow_active_hours, "interval", seconds=HOUSEKEEPING_SECONDS)
+        add(self._tell_of_changes, "interval", seconds=NOTICES_SECONDS)
         add(self._keep_house, "interval", seconds=HOUSEKEEPING_SECONDS)
         add(rehearse, args=[self._settings])
         if self._settings.models:
@@ -70,7 +73,13 @@ class Schedule:
         for shift in self._shifts:
             shift.look_at_the_time()
         self._presence.publish()
-        if self._delivery is None or self._delivery.done():  # a slow service must not hold up this job
+        self._told_version = None  # some notices fall due by the time alone
+
+    async def _tell_of_changes(self) -> None:
+        if self._delivery and not self._delivery.done():  # a slow service must not hold up this job
+            return
+        if (version := self._workspace.store.version()) != self._told_version:
+            self._told_version = version
             self._delivery = asyncio.create_task(notices.tick(self._workspace))
 
     async def _follow_settings(self) -> None:
