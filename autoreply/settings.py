@@ -264,6 +264,10 @@ class NotifySettings(Section):
     digest_hour: Annotated[Integer, Field(ge=0, le=23)] = 21
 
 
+class ConsoleSettings(Section):
+    port: Annotated[Integer, Field(ge=0, le=65535)] = 8737
+
+
 class Settings(Section):
     mode: Mode = Mode.DRY_RUN
     data_dir: LocalPath = Field(default_factory=lambda: platformdirs.user_data_path("autoreply", False))
@@ -281,3 +285,4 @@ class Settings(Section):
     pacing: PacingSettings = PacingSettings()
     greet: GreetSettings = GreetSettings()
     notify: NotifySettings = NotifySettings()
+    console: ConsoleSettings = ConsoleSettings()

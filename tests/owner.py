@@ -51,6 +51,7 @@ class Owner:
             "profile": {"resume": "resume.md"},
             "reply": {},
             "notify": {"desktop": False},
+            "console": {"port": 0},
             "pacing": {"active_hours": ["00:00-24:00"], "reply_delay_seconds": [0, 0], "gap_seconds": [0, 0]},
         }
         self.set()

@@ -35,6 +35,10 @@ class Store:
         """Holds the write lock from its first statement, so what it read stays true. Never await in one."""
         return self._sessions.begin()
 
+    def reading(self) -> Session:
+        """A snapshot that takes no lock, so a slow reader holds nobody up. It commits nothing."""
+        return Session(self._engine.execution_options(begin="DEFERRED"), autoflush=False)
+
     def version(self) -> int:
         """Changes whenever any process commits a change. It takes no lock and next to no time."""
         self._onlooker = self._onlooker or self._engine.raw_connection()  # it must never write itself
@@ -112,6 +116,6 @@ def _connect(path: Path, *, foreign_keys: bool) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Any) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        connection.exec_driver_sql(f"BEGIN {connection.get_execution_options().get('begin', 'IMMEDIATE')}")
 
     return engine

@@ -1,0 +1,1 @@
+"""The web console. Its routes only translate HTTP to actions and views."""

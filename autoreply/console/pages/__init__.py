@@ -1,0 +1,6 @@
+"""One module a page, each with a `router`, a template of its name and the title `console.nav_NAME`."""
+
+# In the order of the navigation. The first is the home page; the others are at /NAME.
+PAGES = [
+    "inbox",
+]

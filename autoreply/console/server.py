@@ -1,0 +1,83 @@
+"""Serves the console on a thread with a loop and database connections of its own, apart from the replies."""
+
+import select
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+import structlog
+
+from autoreply.console import address
+from autoreply.workspace import Workspace
+
+if TYPE_CHECKING:
+    import uvicorn
+
+log = structlog.get_logger(__name__)
+
+FINISH_SECONDS = 2  # for requests under way
+
+
+@contextmanager
+def serving(workspace: Workspace, server: str = "command") -> Iterator[address.Address]:
+    settings, data_dir = workspace.settings, workspace.store.data_dir
+    own = Workspace(workspace.config, workspace.clock, dry_run=workspace.dry_run, last_good=settings)
+    with closing(own.store), address.listen(settings.console.port) as listener:
+        found = address.Address(listener.getsockname()[1], address.token(data_dir))
+        with (
+            address.announced(data_dir, server, found.port),
+            closing(_Server(own, listener, found)) as thread,
+        ):
+            thread.start()
+            yield found
+
+
+class _Server(threading.Thread):
+    """Sleeps until the first connection, so that a console which nobody opens never loads the web stack."""
+
+    def __init__(self, workspace: Workspace, listener: socket.socket, found: address.Address) -> None:
+        super().__init__(name="console", daemon=True)
+        self._workspace = workspace
+        self._listener = listener
+        self._address = found
+        self._alarm, self._bell = socket.socketpair()
+        self._closing = threading.Event()
+        self._uvicorn: uvicorn.Server | None = None
+
+    def run(self) -> None:
+        with self._alarm, self._listener:
+            select.select([self._listener, self._alarm], [], [])
+            try:
+                if not self._closing.is_set():
+                    self._serve()
+            except Exception:
+                log.exception("the console stopped", step="console")
+
+    def close(self) -> None:
+        self._closing.set()
+        self._bell.close()
+        if self._uvicorn:
+            self._uvicorn.should_exit = True
+        self.join(FINISH_SECONDS + 1)
+
+    def _serve(self) -> None:
+        import uvicorn
+
+        from autoreply.console.app import create_app
+
+        config = uvicorn.Config(
+            create_app(self._workspace, self._address.token, self._address.port),
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="critical",
+            access_log=False,  # it would record the token
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=FINISH_SECONDS,
+        )
+        self._uvicorn = uvicorn.Server(config)
+        if not self._closing.is_set():
+            self._uvicorn.run([self._listener])
