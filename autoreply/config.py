@@ -20,6 +20,7 @@ from autoreply.textfile import MissingFile, read_text
 
 MAX_BYTES = 2**20
 MAX_FAULTS_SHOWN = 10
+MAX_FAULTS_WORDED = 50  # a form shows each beside its field
 
 Key = tuple[str, ...]
 
@@ -46,6 +47,13 @@ _WORDING = {
 }
 
 
+class InvalidSettings(BadInput):
+    def __init__(self, path: Path, problems: dict[tuple[str | int, ...], Phrase]) -> None:
+        faults = [phrase("settings.fault", key=_spell(key), problem=each) for key, each in problems.items()]
+        super().__init__("settings.invalid", path=str(path), faults=faults[:MAX_FAULTS_SHOWN])
+        self.problems = problems
+
+
 def config_path(flag: Path | None) -> Path:
     chosen = flag or os.environ.get("AUTOREPLY_CONFIG")
     return (
@@ -69,11 +77,8 @@ def parse_settings(text: str, path: Path) -> Settings:
     try:
         return Settings.model_validate(document, context={"folder": path.absolute().parent})
     except ValidationError as error:
-        faults = [
-            phrase("settings.fault", key=_spell(each["loc"]), problem=_problem(each))
-            for each in error.errors()[:MAX_FAULTS_SHOWN]
-        ]
-        raise BadInput("settings.invalid", path=str(path), faults=faults) from None
+        problems = {each["loc"]: _problem(each) for each in error.errors()[:MAX_FAULTS_WORDED]}
+        raise InvalidSettings(path, problems) from None
 
 
 def known_keys(section: type[BaseModel] = Settings) -> Iterator[Key]:

@@ -11,27 +11,32 @@ from autoreply.gate.screen import screen
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Cleared, Draft, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Phrase, phrase
+from autoreply.steps import Stage, Step, Watch
 
 REJECTED = "screen.rejected"
 UNGROUNDED = ("claim.", "leak.link")  # how the codes begin for what the profile does not support
 
 
-async def decide(situation: Situation, agent: Agent) -> Outcome:
-    if verdict := screened(situation):
+async def decide(situation: Situation, agent: Agent, watch: Watch = lambda _: None) -> Outcome:
+    watch(Step(Stage.SCREEN, verdict := screened(situation)))
+    if verdict:
         return verdict
     if answer := _by_rule(situation):
-        return _through_gate(*answer, situation)
+        return _through_gate(Stage.RULE, *answer, situation, watch)
+    watch(Step(Stage.RULE))
     if not agent.models:
-        return _by_facts(situation, Held((*_concerns(situation), phrase("decision.no_model"))))
+        watch(Step(Stage.MODEL))
+        return _by_facts(situation, watch, Held((*_concerns(situation), phrase("decision.no_model"))))
     try:
         decision = await agent.run(reply_task(situation))
     except NoAnswer as failure:
         if failure.nearest is None:
-            return Held(_concerns(situation)) if situation.waiting else Failed(tuple(failure.reasons))
+            watch(Step(Stage.MODEL, failed := Failed(tuple(failure.reasons))))
+            return Held(_concerns(situation)) if situation.waiting else failed
         decision = failure.nearest  # the gate holds it, for the same reason as the task refused it
-    outcome = _act_on(decision, situation)
+    outcome = _act_on(decision, situation, watch)
     if isinstance(outcome, Cleared) and situation.settings.reply.second_opinion:
-        return await _read_again(outcome, situation, agent)
+        return await _read_again(outcome, situation, agent, watch)
     return outcome
 
 
@@ -62,26 +67,28 @@ def _by_rule(situation: Situation) -> tuple[Draft, tuple[Phrase, ...]] | None:
 
 
 def _by_facts(
-    situation: Situation, otherwise: Held, reworded: str = "", *, remembered_only: bool = False
+    situation: Situation, watch: Watch, otherwise: Held, reworded: str = "", *, remembered_only: bool = False
 ) -> Cleared | Held:
     if answer := answers.from_facts(situation, reworded=reworded, remembered_only=remembered_only):
-        return _through_gate(*answer, situation)
+        return _through_gate(Stage.FACTS, *answer, situation, watch)
+    watch(Step(Stage.FACTS))
     return replace(otherwise, question=answers.question_for_owner(situation, reworded))
 
 
-def _act_on(decision: Decision, situation: Situation) -> Outcome:
+def _act_on(decision: Decision, situation: Situation, watch: Watch) -> Outcome:
     concerns, why = _concerns(situation), _models_reason(decision)
     draft = Draft(decision.text, decision.action == "reply_and_send_resume", False, int(decision.confidence))
     if decision.action == "skip":
-        return Held(concerns) if concerns else Skipped((why,))
+        watch(Step(Stage.MODEL, skipped := Skipped((why,))))
+        return Held(concerns) if concerns else skipped
     if decision.action == "escalate":
         reasons = vet(draft, situation, (*concerns, why)).reasons if draft.text else (*concerns, why)
-        held = Held(reasons, draft if draft.text else None)
+        watch(Step(Stage.MODEL, held := Held(reasons, draft if draft.text else None)))
         # A model that names no missing answer may have seen something else that needs the owner.
-        return _by_facts(situation, held, decision.question, remembered_only=not decision.question)
-    verdict = _through_gate(draft, (why,), situation)
+        return _by_facts(situation, watch, held, decision.question, remembered_only=not decision.question)
+    verdict = _through_gate(Stage.MODEL, draft, (why,), situation, watch)
     if isinstance(verdict, Held) and any(each.code.startswith(UNGROUNDED) for each in verdict.reasons):
-        return _by_facts(situation, verdict, remembered_only=True)
+        return _by_facts(situation, watch, verdict, remembered_only=True)
     return verdict
 
 
@@ -91,13 +98,18 @@ def _models_reason(decision: Decision) -> Phrase:
     return phrase(f"decision.{decision.action}", reason=decision.reason or phrase("decision.no_reason"))
 
 
-def _through_gate(draft: Draft, why: tuple[Phrase, ...], situation: Situation) -> Cleared | Held:
-    verdict = vet(draft, situation, _concerns(situation))
+def _through_gate(
+    author: Stage, draft: Draft, why: tuple[Phrase, ...], situation: Situation, watch: Watch
+) -> Cleared | Held:
+    watch(Step(author, draft, why))
+    watch(Step(Stage.GATE, verdict := vet(draft, situation, _concerns(situation))))
     return verdict if isinstance(verdict, Held) else replace(verdict, reasons=why)
 
 
-async def _read_again(cleared: Cleared, situation: Situation, agent: Agent) -> Cleared | Held:
+async def _read_again(cleared: Cleared, situation: Situation, agent: Agent, watch: Watch) -> Cleared | Held:
     if cleared.draft.owners_words:
         return cleared
     why = await second_opinion.objection(cleared.draft, situation, agent)
-    return Held((why,), cleared.draft) if why else cleared
+    held = Held((why,), cleared.draft) if why else None
+    watch(Step(Stage.SECOND_OPINION, held))
+    return held or cleared

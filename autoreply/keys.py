@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from autoreply.logs import keep_secret
 from autoreply.phrases import BadInput, Problem
 from autoreply.settings import is_key_name
 
 SERVICE = "autoreply"
+
+_loan: ContextVar[tuple[str | None, str]] = ContextVar("loan", default=(None, ""))
 
 
 class NoKeyring(Problem):
@@ -17,12 +20,23 @@ class NoKeyring(Problem):
 
 def find(name: str) -> str | None:
     """The keyring may stop to ask the owner, so call this off the event loop."""
-    key = os.environ.get(name, "").strip()
+    lent_name, lent_key = _loan.get()
+    key = lent_key if lent_key and lent_name == name else os.environ.get(name, "").strip()
     if not key:
         with suppress(NoKeyring):
             key = _stored(name) or ""
     keep_secret(key)
     return key or None
+
+
+@contextmanager
+def lent(name: str | None, key: str) -> Iterator[None]:
+    """A key is tried before it is stored, so that a wrong one replaces nothing. No other task sees it."""
+    loan = _loan.set((name, key))
+    try:
+        yield
+    finally:
+        _loan.reset(loan)
 
 
 def store(name: str, key: str) -> None:

@@ -1,10 +1,14 @@
 """Writes the settings file: only text that loads, all at once, and with the owner's comments kept."""
 
+import hashlib
 import os
 import shutil
 import tempfile
+import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
+from difflib import SequenceMatcher
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -30,23 +34,44 @@ class SettingsFile:
         self._text = read_text(path, MAX_BYTES)
         self.settings = parse_settings(self._text, path)
 
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self._text.encode()).hexdigest()
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """The values as the owner wrote them: no defaults, and paths still relative."""
+        return tomllib.loads(self._text, parse_float=Decimal)
+
+    def preview(self, changes: Mapping[Key, Any]) -> Settings:
+        """What `change` would lead to, or `InvalidSettings`. It writes nothing."""
+        return parse_settings(self._edited(changes), self._path)
+
     def change(self, changes: Mapping[Key, Any]) -> Settings:
-        """None removes a key. Nothing is written unless the new text reads back as exactly what was meant."""
+        """None removes a key, and the index after a list's last adds to it."""
+        text = self._edited(changes)
+        if read_text(self._path, MAX_BYTES) != self._text:
+            raise Problem("settings_file.changed", path=str(self._path))
+        self.settings, self._text = write(self._path, text), text
+        return self.settings
+
+    def _edited(self, changes: Mapping[Key, Any]) -> str:
+        """Refuses unless the new text reads back as exactly what was meant."""
         try:
             text, meant = self._text, tomlkit.parse(self._text).unwrap()
             for key, value in changes.items():
                 _put(meant, key, value)
                 _put(document := tomlkit.parse(text), key, value)
-                text = tomlkit.dumps(document)
+                edited = tomlkit.dumps(document)
+                text = (
+                    _with_comments_of(text, edited) if value is None and isinstance(key[-1], int) else edited
+                )
             sound = tomlkit.parse(text).unwrap() == meant
         except (TOMLKitError, ValueError, LookupError):
             sound = False
         if not sound:
             raise BadInput("settings_file.cannot_edit", path=str(self._path))
-        if read_text(self._path, MAX_BYTES) != self._text:
-            raise Problem("settings_file.changed", path=str(self._path))
-        self.settings, self._text = write(self._path, text), text
-        return self.settings
+        return text
 
 
 def write(path: Path, text: str) -> Settings:
@@ -96,11 +121,24 @@ def _put(root: Any, key: Key, value: Any) -> None:
     table = reduce(getitem, key[:-1], root)
     # Loading strips names, so " a " in the file is the "a" of the settings.
     spellings = [key[-1]] if isinstance(table, list) else [n for n in table if n.strip() == key[-1]]
-    if value is not None:
+    if value is not None and isinstance(table, list) and key[-1] == len(table):
+        table.append(value)
+    elif value is not None:
         table[spellings[-1] if spellings else key[-1]] = value
     else:
         for name in spellings:
             del table[name]
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """tomlkit removes with a block the comments below it, though they are about what follows."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    lines: list[str] = []
+    for how, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        lines += after[new_start:new_end]
+        if how != "equal":
+            lines += [line for line in before[start:end] if line.lstrip().startswith("#")]
+    return "".join(lines)
 
 
 def _needs_inline(root: Any, table: Any, key: Key) -> bool:

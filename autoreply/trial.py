@@ -16,6 +16,7 @@ from autoreply.outcomes import Cleared, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Language, phrase, say_all
 from autoreply.resume import read_resume
 from autoreply.settings import Mode, Settings
+from autoreply.steps import Watch
 
 log = structlog.get_logger(__name__)
 
@@ -62,9 +63,13 @@ class Bench:
         calls: list[Call] = []
         agent = Agent(self.settings.models, calls.append, self.ledger)
         started = time.perf_counter()
-        try:
-            outcome = await decide(self.situation(case, now), agent)
-        except Exception as error:
-            log.exception("could not decide", step="try", case=case.id)
-            outcome = Failed((phrase("trial.crashed", error=type(error).__name__),))
+        outcome = await attempt(self.situation(case, now), agent)
         return Trial(case, outcome, tuple(calls), time.perf_counter() - started)
+
+
+async def attempt(situation: Situation, agent: Agent, watch: Watch = lambda _: None) -> Outcome:
+    try:
+        return await decide(situation, agent, watch)
+    except Exception as error:
+        log.exception("could not decide", step="try", case=situation.conversation.id)
+        return Failed((phrase("trial.crashed", error=type(error).__name__),))

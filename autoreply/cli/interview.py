@@ -1,10 +1,7 @@
 """The questions of `init`."""
 
 import asyncio
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from autoreply import keys
@@ -58,7 +55,7 @@ def _well_formed(name: str, key: str) -> str:
 
 def test(terminal: Terminal, model: ModelSettings, key: str) -> Phrase | None:
     terminal.say("init.testing", model=model.model)
-    with _lent(model.api_key_env, key):
+    with keys.lent(model.api_key_env, key):
         problem = asyncio.run(check(model))
     if problem:
         terminal.complain(problem)
@@ -83,19 +80,3 @@ def private(terminal: Terminal, facts: dict[str, str]) -> dict[str, str]:
     while pair := ask(terminal, "init.ask_private", read):
         found.update([pair])
     return found
-
-
-@contextmanager
-def _lent(name: str | None, key: str) -> Iterator[None]:
-    """A key is tried before it is stored, so that a wrong one replaces nothing."""
-    if not name or not key:
-        yield
-        return
-    before = os.environ.get(name)
-    os.environ[name] = key
-    try:
-        yield
-    finally:
-        del os.environ[name]
-        if before is not None:
-            os.environ[name] = before

@@ -1,0 +1,27 @@
+"""What `decide` tells a watcher about its way to an outcome."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from autoreply.outcomes import Draft, Outcome
+from autoreply.phrases import Phrase
+
+
+class Stage(StrEnum):
+    SCREEN = auto()
+    RULE = auto()
+    MODEL = auto()
+    FACTS = auto()
+    GATE = auto()
+    SECOND_OPINION = auto()
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: Stage
+    result: Outcome | Draft | None = None  # None: the stage had nothing to say
+    why: tuple[Phrase, ...] = ()  # of a draft; an outcome has its own reasons
+
+
+Watch = Callable[[Step], None]
