@@ -62,10 +62,9 @@ class SettingsFile:
             for key, value in changes.items():
                 _put(meant, key, value)
                 _put(document := tomlkit.parse(text), key, value)
-                edited = tomlkit.dumps(document)
-                text = (
-                    _with_comments_of(text, edited) if value is None and isinstance(key[-1], int) else edited
-                )
+                before, text = text, tomlkit.dumps(document)
+                if value is None and isinstance(key[-1], int):
+                    text = _with_comments_of(before, text)
             sound = tomlkit.parse(text).unwrap() == meant
         except (TOMLKitError, ValueError, LookupError):
             sound = False

@@ -53,10 +53,10 @@ def test_labels_are_ignored_and_the_jobs_company_is_screened(owner):
 
 
 def test_a_crash_costs_one_case_and_stays_out_of_the_json(owner, monkeypatch):
-    async def crash_on_a(situation, agent, decide=trial.decide):
+    async def crash_on_a(situation, agent, watch, decide=trial.decide):
         if situation.conversation.id == "a":
             raise ZeroDivisionError
-        return await decide(situation, agent)
+        return await decide(situation, agent, watch)
 
     monkeypatch.setattr(trial, "decide", crash_on_a)
     first, second = tried(owner, case_file(owner, case("a"), case("b")))
