@@ -46,7 +46,7 @@ class LastGood(Generic[T]):
                     raise
                 if self.problem is None or self.problem.phrase != problem.phrase:
                     if changed:  # at the first reading the log is not open yet
-                    log.warning("keeping the last good file", step="reload", problem=str(problem))
+                        log.warning("keeping the last good file", step="reload", problem=str(problem))
                 self.problem = problem
                 if isinstance(problem.__cause__, OSError):  # Windows locks a file while it is being saved
                     self._stamp = None
