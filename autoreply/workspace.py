@@ -38,18 +38,18 @@ class LastGood(Generic[T]):
         except OSError:
             stamp = path
         if self._value is None or stamp != self._stamp:
-            changed, self._stamp = self._stamp is not None, stamp
+            read_before, self._stamp = self._stamp is not None, stamp
             try:
                 self._value, self.problem = self._read(path), None
             except Problem as problem:
                 if self._value is None:
                     raise
-                if self.problem is None or self.problem.phrase != problem.phrase:
-                    if changed:  # at the first reading the log is not open yet
-                        log.warning("keeping the last good file", step="reload", problem=str(problem))
+                is_news = self.problem is None or self.problem.phrase != problem.phrase
+                if is_news and read_before:  # at the first reading the log is not open yet
+                    log.warning("keeping the last good file", step="reload", problem=str(problem))
                 self.problem = problem
                 if isinstance(problem.__cause__, OSError):  # Windows locks a file while it is being saved
-                    self._stamp = None
+                    self._stamp = "read again"
         return self._value
 
 
