@@ -23,5 +23,17 @@ class Step:
     result: Outcome | Draft | None = None  # None: the stage had nothing to say
     why: tuple[Phrase, ...] = ()  # of a draft; an outcome has its own reasons
 
+    @property
+    def verdict(self) -> str:
+        return verdict_of(self.result)
+
+    @property
+    def reasons(self) -> tuple[Phrase, ...]:
+        return self.result.reasons if isinstance(self.result, Outcome) else self.why
+
+
+def verdict_of(result: Outcome | Draft | None) -> str:
+    return type(result).__name__.lower() if result else ""
+
 
 Watch = Callable[[Step], None]

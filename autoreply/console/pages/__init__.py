@@ -3,4 +3,6 @@
 # In the order of the navigation. The first is the home page; the others are at /NAME.
 PAGES = [
     "inbox",
+    "playground",
+    "settings",
 ]

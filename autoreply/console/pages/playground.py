@@ -1,0 +1,61 @@
+"""Shows what would become of a message, step by step."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Query, Response
+from sqlalchemy import select
+
+from autoreply import playground
+from autoreply.console.web import Visit, Visitor
+from autoreply.contract import Sender
+from autoreply.phrases import BadInput
+from autoreply.steps import Stage
+from autoreply.store.tables import Chat, StoredMessage
+
+router = APIRouter(prefix="/playground")
+
+CHATS_OFFERED = 50
+MAX_CHARS = 10_000
+MAX_ID = 2**63 - 1
+TASKS = {Stage.MODEL: "reply", Stage.SECOND_OPINION: "second_opinion"}
+
+Words = Annotated[str, Form()]
+
+
+@router.get("")
+def show(visit: Visit, chat: Annotated[int, Query(ge=0, le=MAX_ID)] = 0) -> Response:
+    return _page(visit, {"chat": chat, "text": "", "job": "", "company": ""})
+
+
+@router.post("")
+async def run(
+    visit: Visit,
+    chat: Annotated[int, Form(ge=0, le=MAX_ID)] = 0,
+    text: Words = "",
+    job: Words = "",
+    company: Words = "",
+) -> Response:
+    typed = {"chat": chat, "text": text, "job": job, "company": company}
+    workspace, said = visit.workspace, text.replace("\r\n", "\n").strip()
+    try:
+        if len(said + job + company) > MAX_CHARS:
+            raise BadInput("playground.too_long", limit=MAX_CHARS)
+        situation = await (
+            asyncio.to_thread(playground.stored, workspace, chat, said)
+            if chat
+            else asyncio.to_thread(playground.made_up, workspace, said, job.strip(), company.strip())
+        )
+    except BadInput as fault:
+        return _page(visit, typed, 400, fault=fault.phrase)
+    return _page(visit, typed, trace=await playground.trace(workspace, situation))
+
+
+def _page(visit: Visitor, typed: dict[str, Any], status: int = 200, **found: Any) -> Response:
+    spoken_to = select(Chat).where(Chat.messages.any(StoredMessage.sender == Sender.RECRUITER))
+    with visit.workspace.store.reading() as db:
+        chats = list(db.scalars(spoken_to.order_by(Chat.last_at.desc()).limit(CHATS_OFFERED)))
+        if (chosen := db.get(Chat, typed["chat"])) and chosen not in chats:
+            chats.insert(0, chosen)
+    values = {"fault": None, "trace": None, "problems": visit.workspace.problems(), "tasks": TASKS} | found
+    return visit.render("playground.html", status, typed=typed, chats=chats, **values)

@@ -1,0 +1,94 @@
+"""Keys in the form for models. A key goes only where the file already sends it, or where the owner agrees."""
+
+import hashlib
+import os
+from itertools import chain, count
+
+from autoreply import keys
+from autoreply.agent.addresses import without_secrets
+from autoreply.forms.edit import FormError
+from autoreply.forms.fields import Typed
+from autoreply.forms.sections import MODELS
+from autoreply.phrases import Phrase, phrase
+from autoreply.settings import ModelSettings, is_key_name
+from autoreply.setup.providers import OPTIONAL_KEY
+
+Rows = dict[int, ModelSettings]  # by the row of the form
+
+NEEDS_CONSENT = "form.key_would_move"
+SHORTEST_KEY = 16
+
+
+def typed_key(typed: Typed, row: int) -> str:
+    return typed.get(MODELS.control(row, "key"), "").strip()
+
+
+def without_keys(typed: Typed) -> Typed:
+    """What may be shown again. People also paste a key where its name belongs."""
+
+    def is_key(control: str, text: str) -> bool:
+        misplaced = len(text) >= SHORTEST_KEY and not is_key_name(text.strip())
+        return control.endswith(".key") or (control.endswith(".api_key_env") and misplaced)
+
+    return {control: text for control, text in typed.items() if not is_key(control, text)}
+
+
+def check(typed: Typed, rows: Rows, saved: list[ModelSettings]) -> None:
+    faults = {MODELS.control(row, "key"): _fault(typed, row, model, saved) for row, model in rows.items()}
+    if found := {control: fault for control, fault in faults.items() if fault}:
+        raise FormError(found)
+
+
+def store(typed: Typed, rows: Rows, saved: list[ModelSettings]) -> dict[str, str]:
+    """Puts the typed keys in the keyring, and returns the names that their rows must now have."""
+    names: dict[str, str] = {}
+    for row, model in rows.items():
+        if key := typed_key(typed, row):
+            name = _name_for(model, saved, [*saved, *rows.values()], set(names.values()))
+            try:
+                keys.store(name, key)
+            except keys.NoKeyring as problem:
+                raise FormError({MODELS.control(row, "key"): problem.phrase}) from None
+            names[MODELS.control(row, "api_key_env")] = name
+    return names
+
+
+def _fault(typed: Typed, row: int, model: ModelSettings, saved: list[ModelSettings]) -> Phrase | None:
+    if key := typed_key(typed, row):
+        return None if keys.is_well_formed(key) else phrase("key.malformed", name=model.model)
+    name = model.api_key_env
+    if name is None or _route(model) in map(_route, saved):
+        return None
+    # A daemon may have the variable though this process has not, so a name in use counts as a key.
+    if all(each.api_key_env != name for each in saved) and not keys.find(name):
+        return None
+    consent = hashlib.sha256(repr(_route(model)).encode()).hexdigest()  # good for this address only
+    if typed.get(MODELS.control(row, "consent")) == consent:
+        return None
+    address = without_secrets(model.api_base) if model.api_base else _provider(model)
+    return phrase(NEEDS_CONSENT, name=name, address=address, consent=consent)
+
+
+def _name_for(
+    model: ModelSettings, saved: list[ModelSettings], everyone: list[ModelSettings], taken: set[str]
+) -> str:
+    """Keyring and file cannot change at once. With a name of its own, a key never meets the other address."""
+
+    def will_do(name: str) -> bool:
+        route = _route(model.model_copy(update={"api_key_env": name}))
+        elsewhere = any(each.api_key_env == name and _route(each) != route for each in everyone)
+        if elsewhere or name in taken or os.environ.get(name, "").strip():  # the variable would win
+            return False
+        return route in map(_route, saved) or not keys.find(name)
+
+    wanted = model.api_key_env or OPTIONAL_KEY
+    return next(filter(will_do, chain([wanted], (f"{wanted.upper()}_{number}" for number in count(2)))))
+
+
+def _route(model: ModelSettings) -> tuple[str | None, str]:
+    """Which key goes where."""
+    return model.api_key_env, (model.api_base or _provider(model)).rstrip("/")
+
+
+def _provider(model: ModelSettings) -> str:
+    return model.model.partition("/")[0]

@@ -1,0 +1,103 @@
+"""Shows, saves and tests a section. All but `try_model` block, on the file or on the keyring."""
+
+import asyncio
+import threading
+from pathlib import Path
+
+from autoreply import keys
+from autoreply.agent.check import check
+from autoreply.forms import model_keys
+from autoreply.forms.edit import Edit, FormError
+from autoreply.forms.fields import Typed
+from autoreply.forms.sections import MODELS, SECTIONS
+from autoreply.phrases import Phrase, Problem, phrase
+from autoreply.resume import read_resume
+from autoreply.settings import Mode, ModelSettings
+from autoreply.settings_file import SettingsFile
+from autoreply.setup import providers
+
+_one_at_a_time = threading.Lock()
+
+
+class Outdated(Problem):
+    """The file has changed since the form was made from it."""
+
+
+class Unconfirmed(Problem):
+    pass
+
+
+def show(file: SettingsFile, section: str) -> dict[str, str]:
+    return {name: text for group in SECTIONS[section] for name, text in group.show(file).items()}
+
+
+def save(path: Path, version: str, section: str, typed: Typed) -> None:
+    with _one_at_a_time:
+        edit = _read(file := _opened(path, version), section, typed)
+        settings, before = edit.checked(), file.settings
+        if settings.profile.resume and settings.profile.resume != before.profile.resume:
+            _check_resume(settings.profile.resume)
+        if section == "models":
+            rows = dict(zip(MODELS.ordered(typed, file), settings.models, strict=True))
+            _check_models(typed, rows, before.models)
+            edit = _read(file, section, {**typed, **model_keys.store(typed, rows, before.models)})
+        if edit.changes:
+            file.change(edit.changes)
+
+
+def set_mode(path: Path, version: str, mode: Mode, *, confirmed: bool) -> None:
+    with _one_at_a_time:
+        file = _opened(path, version)
+        if mode is not file.settings.mode:
+            if mode is Mode.AUTO and not confirmed:
+                raise Unconfirmed("form.confirm_auto")
+            file.change({("mode",): mode.value})
+
+
+async def try_model(path: Path, typed: Typed, row: int) -> Phrase | None:
+    """What is wrong with one row as it is typed, or None. Nothing is saved."""
+    model = await asyncio.to_thread(_model_in, path, typed, row)
+    if key := model_keys.typed_key(typed, row):
+        model = model.model_copy(update={"api_key_env": model.api_key_env or providers.OPTIONAL_KEY})
+    with keys.lent(model.api_key_env, key):
+        return await check(model)
+
+
+def _opened(path: Path, version: str) -> SettingsFile:
+    if (file := SettingsFile(path)).version != version:
+        raise Outdated("form.outdated", path=str(path))
+    return file
+
+
+def _read(file: SettingsFile, section: str, typed: Typed) -> Edit:
+    edit = Edit(file)
+    for group in SECTIONS[section]:
+        group.read(typed, edit)
+    return edit
+
+
+def _model_in(path: Path, typed: Typed, row: int) -> ModelSettings:
+    edit = Edit(file := SettingsFile(path))
+    values = MODELS.values(typed, row, edit)
+    edit.changes[MODELS.key] = [{name: value for name, value in values.items() if value is not None}]
+    edit.controls = {(*MODELS.key, 0, name): MODELS.control(row, name) for name in values}
+    model = edit.checked().models[0]
+    _check_models(typed, {row: model}, file.settings.models)
+    return model
+
+
+def _check_models(typed: Typed, rows: model_keys.Rows, saved: list[ModelSettings]) -> None:
+    for row, model in rows.items():
+        if model.api_base and all(each.api_base != model.api_base for each in saved):
+            try:
+                providers.address(model.api_base)
+            except Problem:
+                raise FormError({MODELS.control(row, "api_base"): phrase("form.bad_address")}) from None
+    model_keys.check(typed, rows, saved)
+
+
+def _check_resume(path: Path) -> None:
+    try:
+        read_resume(path)
+    except Problem as problem:
+        raise FormError({"profile.resume": problem.phrase}) from None
