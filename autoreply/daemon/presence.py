@@ -1,5 +1,6 @@
 """What other processes can learn of a running daemon, without the database or a valid settings file."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -90,7 +91,7 @@ def find(data_dir: Path) -> Card | None:
 def last_good_settings(config: Path) -> Settings | None:
     """An outline of the settings in force, if a daemon runs on this file."""
     try:
-        settings = Settings.model_validate_json(_outline_path(config).read_bytes())
+        settings = Settings.model_validate(json.loads(_outline_path(config).read_bytes()))
     except (OSError, ValueError):
         return None
     return settings if find(settings.data_dir) else None
