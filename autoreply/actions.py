@@ -35,15 +35,24 @@ class KeptFact:
     released: int  # chats that will be decided again
 
 
-def approve(workspace: Workspace, item: int, text: str | None = None, resume: bool | None = None) -> Cleared:
+def approve(
+    workspace: Workspace,
+    item: int,
+    text: str | None = None,
+    resume: bool | None = None,
+    *,
+    seen: str | None = None,
+) -> Cleared:
     """Queue an inbox item. The result's reasons are warnings.
 
     Unless `resume` says otherwise, an edited text takes the résumé along only if it announces one.
+    `seen`, here and below, is the item's stamp when the owner looked; any change since is refused.
     """
     if workspace.settings.mode is Mode.DRY_RUN:
         raise BadInput("action.dry_run")
+    workspace.resume()  # reading it can be slow, so not under the write lock
     with workspace.store.transaction() as db:
-        return _queue(workspace, _live_item(db, item), text, resume)
+        return _queue(workspace, _live_item(db, item, seen), text, resume)
 
 
 def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | None = None) -> Cleared:
@@ -112,20 +121,36 @@ def write(
         return batch.id, _queue_cleared(workspace, batch, verdict)
 
 
-def dismiss(workspace: Workspace, item: int) -> None:
+def dismiss(workspace: Workspace, item: int, *, seen: str | None = None) -> None:
     with workspace.store.transaction() as db:
-        batches.close(_live_item(db, item), BatchState.DISMISSED)
+        batches.close(_live_item(db, item, seen), BatchState.DISMISSED)
+
+
+def confirm_arrival(workspace: Workspace, item: int, *, seen: str | None = None) -> None:
+    """The owner has found an unsure send on the site. The parts after it may follow."""
+    with workspace.store.transaction() as db:
+        batch = _live_item(db, item, seen)
+        if not batch.in_doubt:
+            raise BadInput("action.not_in_doubt", id=item)
+        batches.confirm(batch, workspace.clock.now())
 
 
 def answer(
-    workspace: Workspace, item: int, text: str, *, remember: bool = False, name: str | None = None
+    workspace: Workspace,
+    item: int,
+    text: str,
+    *,
+    remember: bool = False,
+    name: str | None = None,
+    seen: str | None = None,
 ) -> tuple[Cleared | None, KeptFact | None]:
     """Queue the owner's answer, except in a dry run. Giving a `name` also keeps it as a fact."""
     dry_run, remember = workspace.settings.mode is Mode.DRY_RUN, remember or name is not None
     if dry_run and not remember:
         raise BadInput("action.answer_dry_run")
+    workspace.resume()
     with workspace.store.transaction() as db:  # rolls back if the fact cannot be kept
-        batch = _live_item(db, item)
+        batch = _live_item(db, item, seen)
         wordings = answers.wordings_to_remember(workspace.situation(batch.chat), batch.chat.question)
         queued = None if dry_run else _queue(workspace, batch, text)
         if not remember:
@@ -205,7 +230,7 @@ def resume(workspace: Workspace, platforms: Iterable[str]) -> None:
             health.record_success(db, name)
 
 
-def _live_item(db: Session, item: int) -> Batch:
+def _live_item(db: Session, item: int, seen: str | None) -> Batch:
     if (batch := db.get(Batch, item)) is None:
         raise BadInput("action.no_such_item", id=item)
     if batch.state is BatchState.CANCELLED:
@@ -214,4 +239,6 @@ def _live_item(db: Session, item: int) -> Batch:
         raise BadInput("action.closed", id=item)
     if any(part.state is PartState.SENDING for part in batch.parts):
         raise BadInput("action.being_sent", id=item)
+    if seen not in (None, batch.stamp):
+        raise BadInput("action.stale", id=item)
     return batch

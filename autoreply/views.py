@@ -12,7 +12,7 @@ from autoreply.clock import CHINA, start_of_day
 from autoreply.contract import Sender
 from autoreply.daemon import health, page_budget, report
 from autoreply.gate.screen import SCAM, URGENT
-from autoreply.phrases import BadInput, Phrase, say_all
+from autoreply.phrases import BadInput, Language, Phrase, say_all
 from autoreply.store import queries
 from autoreply.store.tables import IN_INBOX, LIVE, Batch, BatchState, Chat, StoredMessage
 from autoreply.workspace import Workspace
@@ -20,8 +20,9 @@ from autoreply.workspace import Workspace
 View = dict[str, Any]
 
 
-def status(workspace: Workspace) -> View:
+def status(workspace: Workspace, language: Language | None = None) -> View:
     settings, today = workspace.settings, start_of_day(workspace.clock.now())
+    settings = settings.model_copy(update={"language": language or settings.language})
     platforms = {}
     with workspace.store.transaction() as db:
         live = db.scalars(select(Batch).where(Batch.state.in_(LIVE)).options(joinedload(Batch.chat))).all()
@@ -47,7 +48,7 @@ def status(workspace: Workspace) -> View:
             }
         told = notices.view(db, settings)
         models = usage.view(db, settings, workspace.clock.now())
-    return {**report.view(workspace), **models, "platforms": platforms, "notices": told, "console_url": None}
+    return {**report.view(workspace, settings.language), **models, "platforms": platforms, "notices": told}
 
 
 def inbox(workspace: Workspace) -> list[View]:

@@ -3,7 +3,20 @@
 import io
 import sys
 
-from autoreply.cli import data, doctor, facts, inbox, init, keys, running, service, state, takeover, trying  # noqa: F401 (register commands)
+from autoreply.cli import (  # noqa: F401 (register commands)
+    console,
+    data,
+    doctor,
+    facts,
+    inbox,
+    init,
+    keys,
+    running,
+    service,
+    state,
+    takeover,
+    trying,
+)
 from autoreply.cli.app import app
 
 

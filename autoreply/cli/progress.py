@@ -1,12 +1,13 @@
 """Shows a run as it goes: a progress line per platform, and each chat once its outcome is known."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn
 
 from autoreply import views
 from autoreply.cli.terminal import Terminal
+from autoreply.console import address
 from autoreply.daemon.worker import Watcher
 from autoreply.registry import adapter_class
 from autoreply.workspace import Workspace
@@ -23,10 +24,13 @@ class Narrator(Watcher):
 
     def started(self) -> None:
         self._terminal.say("daemon.started")
+        if found := address.find(self._workspace.store.data_dir):
+            self._terminal.console_address(found, self._workspace.settings.console.port)
 
     def health_changed(self, platform: str) -> None:
         if found := views.status(self._workspace)["platforms"].get(platform):
-            self._terminal.platform(platform, found)
+            with suppress(OSError):  # a terminal that has gone is no fault of the platform's
+                self._terminal.platform(platform, found)
 
     def working(self, platform: str, chats_left: int | None) -> None:
         if self._progress is None:
@@ -41,7 +45,8 @@ class Narrator(Watcher):
         item = views.newest_item(self._workspace, chat_id)
         if item and not item["about_to_go"] and item != self.items.get(chat_id):
             self.items[chat_id] = item
-            self._terminal.item(item)
+            with suppress(OSError):
+                self._terminal.item(item)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from autoreply.cli.app import (
     reporting,
     session,
 )
+from autoreply.cli.console import Open
 from autoreply.registry import adapter_class
 
 
@@ -23,14 +24,21 @@ def demo(
     show: Annotated[
         bool, typer.Option("--show", help="Show the browser's windows, at a person's pace.")
     ] = False,
+    console: Annotated[
+        bool, typer.Option("--console", help="Leave the drafts to you in the web console, until you stop it.")
+    ] = False,
+    open_browser: Open = True,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Watch a morning on offline replicas. Needs no account, key or settings."""
-    from autoreply.cli.tour import play
+    from autoreply.cli.tour import host, play
 
     with reporting(as_json) as terminal:
-        play(terminal, show=show)
+        if console:
+            host(terminal, show=show, open_browser=open_browser)
+        else:
+            play(terminal, show=show)
 
 
 @app.command(rich_help_panel="Get started")

@@ -12,6 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from autoreply.console.address import Address
 from autoreply.phrases import Language, Phrase, phrase
 from autoreply.registry import adapter_class
 
@@ -110,8 +111,15 @@ class Terminal:
         ):
             self.console.print(plain(f"  {note}", "yellow"), soft_wrap=True)
 
+    def console_address(self, address: Address, wanted_port: int) -> None:
+        if wanted_port not in (0, address.port):
+            self.say("console.other_port", "yellow", wanted=wanted_port, port=address.port)
+        self.say("console.address", url=address.url)
+
     def status(self, status: dict[str, Any]) -> None:
         self.say("cli.mode", mode=status["mode"])
+        if status["console_url"]:
+            self.say("console.address", url=status["console_url"])
         self.models(status)
         for note in status["notes"]:
             self.console.print(plain(note), soft_wrap=True)

@@ -52,7 +52,8 @@ def announced(data_dir: Path, server: str, port: int) -> Iterator[None]:
         try:
             yield
         finally:
-            note.unlink(missing_ok=True)
+            with suppress(OSError):
+                note.unlink()
 
 
 def find(data_dir: Path) -> Address | None:

@@ -64,15 +64,15 @@ class Visitor:
         }
         return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 
-    def toast(self, words: Phrase, status: int = 200) -> HTMLResponse:
+    def toast(self, *lines: Phrase, status: int = 200, tone: str = "good") -> HTMLResponse:
         """Answers htmx with a message alone, leaving the page and what was typed in it as they are."""
-        response = self.render("toast.html", status, message=self.say(words), failed=status >= 400)
+        response = self.render("toast.html", status, message="\n".join(map(self.say, lines)), tone=tone)
         response.headers.update({"HX-Retarget": "#toasts", "HX-Reswap": "innerHTML", "HX-Reselect": ".toast"})
         return response
 
     def refuse(self, why: Phrase, status: int) -> HTMLResponse:
         if self.by_htmx:
-            return self.toast(why, status)
+            return self.toast(why, status=status, tone="bad")
         return self.render("error.html", status, message=self.say(why))
 
     def redirect(self, path: str) -> Response:

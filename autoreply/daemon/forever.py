@@ -3,11 +3,12 @@
 import asyncio
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import structlog
 
 from autoreply.browser import Browser
+from autoreply.console.server import serving
 from autoreply.daemon import requests
 from autoreply.daemon.presence import Presence
 from autoreply.daemon.schedule import Schedule
@@ -41,7 +42,7 @@ async def run_forever(
             # One for every platform, since the owner may enable it later.
             workers = [Worker(workspace, name, browser, watcher) for name in platform_names()]
             shifts = [Shift(workspace, worker, watcher, presence) for worker in workers]
-            with presence.announced(), Schedule(workspace, shifts, presence).running():
+            with _console(workspace), presence.announced(), Schedule(workspace, shifts, presence).running():
                 log.info("daemon started", mode=workspace.settings.mode)
                 watcher.started()
                 await asyncio.gather(*(_work_until(stop, shift) for shift in shifts))
@@ -61,6 +62,16 @@ async def _work_until(stop: asyncio.Event, shift: Shift) -> None:
         await asyncio.wait([work, stopped])
     if not work.cancelled():
         work.result()
+
+
+@contextmanager
+def _console(workspace: Workspace) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(serving(workspace, "daemon"))
+        except Exception:  # the replies go on without it
+            log.exception("the console could not start", step="console")
+        yield
 
 
 @contextmanager

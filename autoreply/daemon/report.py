@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from autoreply.clock import CHINA, start_of_day
+from autoreply.console import address
 from autoreply.daemon import page_budget, presence
 from autoreply.gate import limits
-from autoreply.phrases import Phrase, phrase
+from autoreply.phrases import Language, Phrase, phrase
 from autoreply.settings import Mode
 from autoreply.store import queries
 from autoreply.workspace import Workspace
@@ -17,19 +18,21 @@ from autoreply.workspace import Workspace
 LEAST_FREE_BYTES = 1_000_000
 
 
-def view(workspace: Workspace) -> dict[str, Any]:
+def view(workspace: Workspace, language: Language) -> dict[str, Any]:
     card, settings = presence.find(workspace.store.data_dir), workspace.settings
     mode = Mode.DRY_RUN if card and card.dry_run else settings.mode
-    problems = [problem.phrase.say(settings.language) for problem in workspace.problems()]
+    problems = [problem.phrase.say(language) for problem in workspace.problems()]
+    console = address.find(workspace.store.data_dir)
     return {
         "mode": mode,
+        "console_url": console and console.url,
         "daemon": {
             "running": card is not None,
             "pid": card and card.pid,
             "started_at": card and card.started_at.astimezone(CHINA),
         },
         "settings_problem": " ".join(problems) or None,
-        "notes": [note.say(settings.language) for note in _notes(workspace, card, mode)],
+        "notes": [note.say(language) for note in _notes(workspace, card, mode)],
     }
 
 

@@ -23,7 +23,7 @@ log = structlog.get_logger(__name__)
 SETTINGS_SECONDS = 1
 NOTICES_SECONDS = 5
 HOUSEKEEPING_SECONDS = 20
-NEED_RESTART = ("data_dir", "browser")
+NEED_RESTART = ("data_dir", "browser", "console")
 
 
 class Schedule:

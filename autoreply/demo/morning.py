@@ -45,7 +45,10 @@ def morning(*, show: bool) -> Iterator[Stage]:
             site.post(chat, post.get("text", ""), PostKind(post.get("kind", "text")), seconds_ago=600)
 
     def script(request: dict[str, Any]) -> Line:
-        return dict(next(each["model"] for each in play["chats"] if each["recruiter"] in chat_in(request)))
+        scripted = (
+            each for each in play["chats"] if "model" in each and each["recruiter"] in chat_in(request)
+        )
+        return dict(next(scripted, play["unscripted"])["model"])
 
     with (
         tempfile.TemporaryDirectory(prefix="autoreply-demo-", ignore_cleanup_errors=True) as folder,
@@ -61,6 +64,7 @@ def morning(*, show: bool) -> Iterator[Stage]:
             "profile": {"resume": "resume.md", "facts": play["facts"]},
             "reply": {"send_resume": True},
             "notify": {"desktop": False},
+            "console": {"port": 0},
             "pacing": {"active_hours": ["00:00-24:00"], "reply_delay_seconds": [0, 0], "gap_seconds": pause},
         }
         yield Stage(Path(folder), sites, settings)

@@ -169,3 +169,17 @@ def recover(db: Session) -> None:
 def doubt(part: Part, detail: str) -> None:
     move(part, [PartState.SENDING], PartState.UNSURE)
     hold(part.batch, phrase(f"batch.unsure_{part.kind}", detail=detail))
+
+
+def confirm(batch: Batch, now: datetime) -> None:
+    """Take the owner's word that the unsure part arrived."""
+    move(batch.unsent[0], [PartState.UNSURE], PartState.SENT)
+    chat = batch.chat
+    chat.settled_through, chat.noticed, batch.result = batch.last_seen, True, ()
+    if not batch.unsent:
+        close(batch, BatchState.SENT)
+    elif batch.revision != chat.revision:
+        hold(batch, phrase("batch.half_sent"))
+    else:
+        move(batch, LIVE, BatchState.QUEUED)
+        batch.expires_at = now + QUEUE_LIFETIME

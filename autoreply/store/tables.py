@@ -1,5 +1,6 @@
 """The tables. A change here needs a revision in `migrations/`."""
 
+import hashlib
 from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Any, ClassVar
@@ -164,9 +165,9 @@ class StoredMessage(Table):
     id: Mapped[str] = mapped_column(primary_key=True)
     position: Mapped[int]
     sender: Mapped[Sender]
-    kind: Mapped[Kind]
+    kind: Mapped[Kind] = mapped_column(index=True)
     text: Mapped[str]
-    at: Mapped[datetime]
+    at: Mapped[datetime] = mapped_column(index=True)
 
     @property
     def value(self) -> Message:
@@ -209,6 +210,13 @@ class Batch(Table):
     @property
     def by_owner(self) -> bool:
         return WRITTEN_BY_OWNER in self.verdict
+
+    @property
+    def stamp(self) -> str:
+        """What the owner decides on: the last message seen, any news since, and how far each part got."""
+        parts = [(part.text, part.state, part.clicked_at) for part in self.parts]
+        facts = (self.id, self.state, self.last_seen, self.chat.revision, parts)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     @property
     def started(self) -> bool:
