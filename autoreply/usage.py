@@ -75,13 +75,16 @@ def view(db: Session, settings: Settings, now: datetime) -> dict[str, Any]:
 
 def summary(usage: dict[str, Any]) -> Phrase:
     """One line about the `usage` of a view."""
-    unpriced = usage["unpriced_calls"]
-    known = "cost" if not unpriced else "cost_at_least" if usage["known_cost"] else "cost_unknown"
-    amount = usage["known_cost"]
-    shown = f"{amount:.4f}" if amount == 0 or amount >= 0.0001 else "< 0.0001"
-    cost = phrase(f"usage.{known}", amount=shown, currency=usage["currency"], unpriced=unpriced)
     counts = {name: usage[name] for name in ("calls", "input_tokens", "output_tokens")}
-    return phrase("usage.today", cost=cost, **counts)
+    return phrase("usage.today", cost=total_cost([usage], usage["currency"]), **counts)
+
+
+def total_cost(days: Sequence[dict[str, Any]], currency: str) -> Phrase:
+    """What some days of a view cost together, as far as that is known."""
+    amount, unpriced = sum(day["known_cost"] for day in days), sum(day["unpriced_calls"] for day in days)
+    known = "cost" if not unpriced else "cost_at_least" if amount else "cost_unknown"
+    shown = f"{amount:.4f}" if amount == 0 or amount >= 0.0001 else "< 0.0001"
+    return phrase(f"usage.{known}", amount=shown, currency=currency, unpriced=unpriced)
 
 
 def _day(now: datetime) -> date:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select, union
+from sqlalchemy import Select, func, select, union
 from sqlalchemy.orm import Session
 
 from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, PartState, Platform
@@ -24,8 +24,19 @@ def chats_with_work(db: Session, platform: str) -> list[Chat]:
 
 def sent_since(db: Session, platform: str, since: datetime) -> int:
     """Batches of which anything went, or may have."""
+    platforms = select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(_clicked(since)))
+    return dict(db.execute(platforms.group_by(Chat.platform)).all()).get(platform, 0)
+
+
+def busiest_chats(db: Session, since: datetime) -> dict[str, int]:
+    """By platform, the most batches that any one chat has been sent, or may have been."""
+    counts = (
+        select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(_clicked(since))).group_by(Chat.id)
+    )
+    return dict(db.execute(counts.order_by(func.count())).all())  # the last of each platform stays
+
+
+def _clicked(since: datetime) -> Select[int]:
     # Put as "not in", or SQLite takes the index on the state, and walks every part that was ever sent.
     gone = Part.state.not_in([state for state in PartState if state not in MAY_HAVE_GONE])
-    clicked = select(Part.batch_id).where(Part.clicked_at >= since, gone)
-    platforms = select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(clicked))
-    return dict(db.execute(platforms.group_by(Chat.platform)).all()).get(platform, 0)
+    return select(Part.batch_id).where(Part.clicked_at >= since, gone)

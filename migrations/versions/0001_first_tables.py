@@ -112,6 +112,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("chat_id", "id"),
     )
+    op.create_index("ix_messages_at", "messages", ["at"])
+    op.create_index("ix_messages_kind", "messages", ["kind"])
     op.create_table(
         "model_calls",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -3,6 +3,8 @@
 # In the order of the navigation. The first is the home page; the others are at /NAME.
 PAGES = [
     "inbox",
+    "conversations",
+    "overview",
     "playground",
     "settings",
 ]

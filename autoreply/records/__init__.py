@@ -1,0 +1,1 @@
+"""Looking back over the store: finding a chat, reading one, and counting them."""

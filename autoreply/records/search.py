@@ -1,0 +1,131 @@
+"""Finds stored chats, a page at a time."""
+
+import math
+import re
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy.orm import Session
+
+from autoreply.contract import Kind, Sender
+from autoreply.records import trends
+from autoreply.store.tables import (
+    IN_INBOX,
+    LIVE,
+    WRITTEN_BY_OWNER,
+    Batch,
+    BatchState,
+    Chat,
+    Part,
+    StoredMessage,
+)
+
+PAGE_SIZE = 25
+MAX_QUERY_CHARS = 100
+EXCERPT_CHARS = 200
+LEAD_CHARS = 12
+
+
+class Only(StrEnum):
+    WAITING = auto()
+    QUEUED = auto()
+    TAKEN_OVER = auto()
+    RESUME = auto()
+    INTERVIEW = auto()
+
+
+@dataclass(frozen=True)
+class Hit:
+    chat: Chat
+    message: StoredMessage  # the newest that holds a word of the query, or else the last
+    author: Sender
+    state: BatchState | None  # of the live batch
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    total: int
+    page: int
+
+    @property
+    def pages(self) -> int:
+        return math.ceil(self.total / PAGE_SIZE)
+
+
+def search(db: Session, query: str, platform: str = "", only: Only | None = None, page: int = 1) -> Results:
+    """Chats that have been read, the most recent first. A page past the end gives the first.
+
+    Words match as substrings: Chinese has no spaces for an index of words to split at, and SQLite's
+    trigram index misses words of two characters, which are most.
+    """
+    # The longest word is likely the rarest, so it goes first. A NUL would end SQLite's pattern.
+    words = sorted(set(query.replace("\0", " ").split()), key=len, reverse=True)
+    conditions = [_condition(only)] if only else []
+    if platform:
+        conditions.append(Chat.platform == platform)
+    conditions += [_mentions(word, first=word == words[0]) for word in words]
+    found = select(Chat.id, func.count().over()).where(*conditions, Chat.messages.any())
+    newest_first = found.order_by(Chat.last_at.desc(), Chat.id.desc())
+    rows = db.execute(newest_first.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)).all()
+    if not rows:
+        return search(db, query, platform, only) if page > 1 else Results([], 0, 1)
+    return Results(_hits(db, [chat_id for chat_id, _ in rows], words), rows[0][1], page)
+
+
+def _said(word: str) -> ColumnElement[bool]:
+    return StoredMessage.text.contains(word, autoescape=True)  # SQLite's LIKE ignores the case of ASCII
+
+
+def _mentions(word: str, *, first: bool) -> ColumnElement[bool]:
+    """One pass over all messages is quickest for the first word. The others need only the chats left."""
+    in_any = select(StoredMessage.chat_id).where(_said(word))
+    said = Chat.id.in_(in_any) if first else Chat.messages.any(_said(word))
+    names = (Chat.recruiter, Chat.company, func.json_extract(Chat.job, "$.title"))
+    return or_(said, *(name.contains(word, autoescape=True) for name in names))
+
+
+def _condition(only: Only) -> ColumnElement[bool]:
+    chats = {
+        Only.WAITING: select(Batch.chat_id).where(Batch.state.in_(IN_INBOX)),
+        Only.QUEUED: select(Batch.chat_id).where(Batch.state == BatchState.QUEUED),
+        Only.TAKEN_OVER: select(Chat.id).where(Chat.taken_over).correlate(None),
+        Only.RESUME: select(StoredMessage.chat_id).where(StoredMessage.kind == Kind.RESUME),
+        Only.INTERVIEW: select(trends.invitations().subquery().c.chat_id),
+    }
+    return Chat.id.in_(chats[only])
+
+
+def _hits(db: Session, ids: list[int], words: list[str]) -> list[Hit]:
+    best = [or_(*map(_said, words)).desc()] if words else []
+    shown = (
+        select(StoredMessage.id)
+        .where(StoredMessage.chat_id == Chat.id)
+        .order_by(*best, StoredMessage.position.desc())
+        .limit(1)
+        .correlate(Chat)
+        .scalar_subquery()
+    )
+    rows = db.execute(
+        select(Chat, StoredMessage, Batch.state)
+        .join(StoredMessage, (StoredMessage.chat_id == Chat.id) & (StoredMessage.id == shown))
+        .outerjoin(Batch, (Batch.chat_id == Chat.id) & Batch.state.in_(LIVE))
+        .where(Chat.id.in_(ids))
+    )
+    written = select(Batch.chat_id, Part.message_id).join(Part).where(Batch.verdict == (WRITTEN_BY_OWNER,))
+    by_owner = set(db.execute(written.where(Batch.chat_id.in_(ids))))
+    hits = (
+        Hit(chat, message, Sender.OWNER if (chat.id, message.id) in by_owner else message.sender, state)
+        for chat, message, state in rows
+    )
+    return sorted(hits, key=lambda hit: ids.index(hit.chat.id))
+
+
+def excerpt(text: str, query: str) -> list[str]:
+    """The text from shortly before the query's first word, in pieces. Every second piece is such a word."""
+    if not (words := sorted(query.split(), key=len, reverse=True)):
+        return [text[:EXCERPT_CHARS]]
+    pattern = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE)
+    start = max(0, found.start() - LEAD_CHARS) if (found := pattern.search(text)) else 0
+    return pattern.split(("…" if start else "") + text[start : start + EXCERPT_CHARS])
