@@ -31,7 +31,7 @@ class Trace:
 
 def made_up(workspace: Workspace, text: str, title: str = "", company: str = "") -> Situation:
     if not text:
-        raise BadInput("playground.empty")
+        raise BadInput("console_playground.empty")
     job = Job(title, company) if title else None
     chat = Conversation("playground", "", company, job, (_just_written(workspace, text),))
     return Situation(chat, workspace.settings, workspace.resume(), workspace.clock.now())
@@ -41,13 +41,13 @@ def stored(workspace: Workspace, chat_id: int, text: str = "") -> Situation:
     """The chat as if the recruiter's last message, or else `text`, had just come and nothing were waiting."""
     with workspace.store.reading() as db:
         if (chat := db.get(Chat, chat_id)) is None:
-            raise BadInput("playground.no_such_chat")
+            raise BadInput("console_playground.no_such_chat")
         today = workspace.situation(chat)
     messages = [*today.conversation.messages, *([_just_written(workspace, text)] if text else [])]
     while messages and (messages[-1].sender is not Sender.RECRUITER or messages[-1].kind is Kind.RECALLED):
         messages.pop()
     if not messages:
-        raise BadInput("playground.nothing_said")
+        raise BadInput("console_playground.nothing_said")
     messages[-1] = replace(messages[-1], at=today.now)
     settled = [
         each.id

@@ -11,7 +11,7 @@ from autoreply.settings_file import Key, SettingsFile
 
 class FormError(BadInput):
     def __init__(self, faults: dict[str, Phrase]) -> None:
-        super().__init__("form.not_saved")
+        super().__init__("console_settings.not_saved")
         self.faults = faults  # by the control's name
 
 

@@ -10,7 +10,7 @@ from autoreply.forms.fields import Control, Field, Typed, value_at
 from autoreply.phrases import phrase
 from autoreply.settings_file import Key, SettingsFile
 
-REQUIRED = phrase("form.required")
+REQUIRED = phrase("console_settings.required")
 
 
 @dataclass(frozen=True)
@@ -148,11 +148,11 @@ class NamedValues(Rows):
             name, value = self.values(typed, row, edit).values()
             control = self.control(row, "name")
             if name in values:
-                edit.faults[control] = phrase("form.name_twice")
+                edit.faults[control] = phrase("console_settings.name_twice")
             elif name not in saved and name in profile.facts | profile.private:
-                edit.faults[control] = phrase("form.fact_and_private")
+                edit.faults[control] = phrase("console_settings.fact_and_private")
             elif name not in saved and len(name or "") > MAX_NAME_CHARS:
-                edit.faults[control] = phrase("form.long_name", limit=MAX_NAME_CHARS)
+                edit.faults[control] = phrase("console_settings.long_name", limit=MAX_NAME_CHARS)
             elif name and value:
                 values[name], renamed[old_names.get(row)] = value, name
         edit.changes |= {

@@ -5,17 +5,17 @@ import os
 from itertools import chain, count
 
 from autoreply import keys
-from autoreply.agent.addresses import without_secrets
 from autoreply.forms.edit import FormError
 from autoreply.forms.fields import Typed
 from autoreply.forms.sections import MODELS
+from autoreply.network import without_secrets
 from autoreply.phrases import Phrase, phrase
 from autoreply.settings import ModelSettings, is_key_name
 from autoreply.setup.providers import OPTIONAL_KEY
 
 Rows = dict[int, ModelSettings]  # by the row of the form
 
-NEEDS_CONSENT = "form.key_would_move"
+NEEDS_CONSENT = "console_settings.key_would_move"
 SHORTEST_KEY = 16
 
 

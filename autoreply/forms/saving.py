@@ -50,7 +50,7 @@ def set_mode(path: Path, version: str, mode: Mode, *, confirmed: bool) -> None:
         file = _opened(path, version)
         if mode is not file.settings.mode:
             if mode is Mode.AUTO and not confirmed:
-                raise Unconfirmed("form.confirm_auto")
+                raise Unconfirmed("console_settings.confirm_auto")
             file.change({("mode",): mode.value})
 
 
@@ -65,7 +65,7 @@ async def try_model(path: Path, typed: Typed, row: int) -> Phrase | None:
 
 def _opened(path: Path, version: str) -> SettingsFile:
     if (file := SettingsFile(path)).version != version:
-        raise Outdated("form.outdated", path=str(path))
+        raise Outdated("console_settings.outdated", path=str(path))
     return file
 
 
@@ -92,7 +92,9 @@ def _check_models(typed: Typed, rows: model_keys.Rows, saved: list[ModelSettings
             try:
                 providers.address(model.api_base)
             except Problem:
-                raise FormError({MODELS.control(row, "api_base"): phrase("form.bad_address")}) from None
+                raise FormError(
+                    {MODELS.control(row, "api_base"): phrase("console_settings.bad_address")}
+                ) from None
     model_keys.check(typed, rows, saved)
 
 

@@ -1,4 +1,4 @@
-"""Which settings each form has. `locales/form_field.toml` has their labels and hints."""
+"""Which settings each form has. `locales/console_field.toml` has their labels and hints."""
 
 from autoreply.forms.fields import Control, Field
 from autoreply.forms.groups import Blocks, NamedValues, Singles

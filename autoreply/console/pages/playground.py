@@ -40,7 +40,7 @@ async def run(
     workspace, said = visit.workspace, text.replace("\r\n", "\n").strip()
     try:
         if len(said + job + company) > MAX_CHARS:
-            raise BadInput("playground.too_long", limit=MAX_CHARS)
+            raise BadInput("console_playground.too_long", limit=MAX_CHARS)
         situation = await (
             asyncio.to_thread(playground.stored, workspace, chat, said)
             if chat
