@@ -14,7 +14,8 @@ from weakref import WeakSet
 from playwright.async_api import BrowserContext, CDPSession, Dialog, Page, Playwright
 from playwright.sync_api import sync_playwright
 
-from autoreply.network import bypass_proxy_on_loopback
+from autoreply.logs import redact
+from autoreply.network import bypass_proxy_on_loopback, without_secrets
 from autoreply.phrases import BadInput, Problem
 from autoreply.settings import BrowserSettings
 
@@ -121,7 +122,8 @@ class Browser:
         except Exception as error:
             detail = str(error).partition("\n")[0]
             if self._settings.cdp_url:
-                raise Problem("browser.cannot_attach", url=self._settings.cdp_url, detail=detail) from error
+                url = without_secrets(self._settings.cdp_url)
+                raise Problem("browser.cannot_attach", url=url, detail=redact(detail)) from error
             raise Problem("browser.cannot_start", detail=detail) from error
         context.on("dialog", lambda _: None)  # or the driver answers dialogs in the owner's own tabs
         context.on("close", self._forget)

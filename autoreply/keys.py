@@ -39,6 +39,12 @@ def lent(name: str | None, key: str) -> Iterator[None]:
         _loan.reset(loan)
 
 
+def is_stored(name: str) -> bool:
+    with suppress(NoKeyring):
+        return bool(_stored(name))
+    return False
+
+
 def store(name: str, key: str) -> None:
     import keyring
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import apprise
 import requests
 
+from autoreply.network import bypass_proxy_on_loopback
 from autoreply.phrases import Phrase, phrase
 
 DEADLINE_SECONDS = 20
@@ -51,6 +52,7 @@ def send(url: str, title: str, body: str) -> Phrase | None:
     """Blocks. Returns why the notice was not delivered."""
     service = _service(url)
     assert service  # the settings have checked it
+    bypass_proxy_on_loopback()
     seen: list[Exchange] = []
     token = _exchanges.set(seen)
     try:

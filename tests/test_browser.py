@@ -243,6 +243,14 @@ async def test_a_dead_proxy_does_not_stop_attaching(attached, closed_port, monke
         assert await (await browser.page("a")).evaluate("1 + 1") == 2
 
 
+async def test_a_launched_browser_needs_no_port(launched, tmp_path):
+    """Fault 14. Chromium writes this file whenever it listens on one."""
+    async with launched as browser:
+        await browser.page("a")
+        assert (tmp_path / "browser" / "Default").exists()
+        assert not (tmp_path / "browser" / "DevToolsActivePort").exists()
+
+
 async def test_a_missing_executable_is_bad_input(tmp_path):
     async with Browser(BrowserSettings(executable=str(tmp_path / "absent")), tmp_path) as browser:
         with pytest.raises(BadInput, match=r"browser\.executable.*absent"):
@@ -250,9 +258,11 @@ async def test_a_missing_executable_is_bad_input(tmp_path):
 
 
 async def test_a_closed_cdp_url_says_how_to_start_the_browser(driver, closed_port, tmp_path):
-    async with Browser(BrowserSettings(driver=driver, cdp_url=closed_port), tmp_path) as browser:
-        with pytest.raises(Problem, match=f"{closed_port}.*--remote-debugging-port"):
+    url = f"{closed_port}/?token=invented-token"
+    async with Browser(BrowserSettings(driver=driver, cdp_url=url), tmp_path) as browser:
+        with pytest.raises(Problem, match=f"{closed_port}.*--remote-debugging-port") as raised:
             await browser.page("a")
+    assert "invented-token" not in str(raised.value)
 
 
 async def test_an_adapter_answers_a_chat_in_an_attached_browser(

@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any
 
 from autoreply import keys
-from autoreply.agent import addresses, failures
+from autoreply.agent import failures
 from autoreply.agent.failures import Cause, ProviderError
 from autoreply.agent.prompts import Turn
 from autoreply.logs import keep_secret
-from autoreply.network import bypass_proxy_on_loopback
+from autoreply.network import bypass_proxy_on_loopback, proxy_for, without_secrets
 from autoreply.phrases import phrase
 from autoreply.settings import ModelSettings
 
@@ -63,8 +63,8 @@ def locate(model: ModelSettings) -> Endpoint:
     except litellm.BadRequestError as error:
         raise ProviderError(phrase("model.unknown_provider", model=model.model)) from error
     keep_secret(found_key or "")
-    address = addresses.without_secrets(model.api_base or address or _usual_address(provider))
-    return Endpoint(model, provider, address, addresses.proxy_for(address), _api_key(model, provider))
+    address = without_secrets(model.api_base or address or _usual_address(provider))
+    return Endpoint(model, provider, address, proxy_for(address), _api_key(model, provider))
 
 
 async def complete(

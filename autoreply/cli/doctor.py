@@ -43,6 +43,7 @@ def _examine(
     terminal: Terminal, config: Path | None, platform: str | None, with_structure: bool
 ) -> tuple["Report", "Settings"]:
     from autoreply.config import config_path
+    from autoreply.data_folder import make_private
     from autoreply.doctor.examine import examine, without_workspace
     from autoreply.logs import start_logging
     from autoreply.settings import Settings
@@ -50,6 +51,7 @@ def _examine(
 
     try:
         workspace = Workspace(config_path(config))
+        make_private(workspace.store.data_dir)
     except Problem as problem:
         return without_workspace(problem, terminal.language), Settings()
     with closing(workspace.store):

@@ -1,5 +1,6 @@
 """What one platform's last failure allows: another try after a back-off, or nothing until the owner acts."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy.orm import Session
@@ -8,6 +9,7 @@ from autoreply.contract import Health
 from autoreply.daemon import health
 from autoreply.daemon.worker import Worker
 from autoreply.phrases import Problem, phrase
+from autoreply.store.database import STORE_ERRORS
 from autoreply.store.queries import platform_row
 from autoreply.workspace import Workspace
 
@@ -34,7 +36,7 @@ class Recovery:
         return self.state is Health.OK or self._retry_at <= self._workspace.clock.now()
 
     def failed(self, error: Exception) -> None:
-        """Needs no database, so that a captcha is not forgotten while the disk is full."""
+        """A captcha must outlast both a stop in the next instant and a full disk."""
         now, page = self._workspace.clock.now(), self._worker.page
         if self.state is Health.OK and now - self._recovered_at > STEADY:
             self._failures = 0
@@ -47,6 +49,8 @@ class Recovery:
             cause, error = error, Problem("daemon.window_closed")
             error.__cause__ = cause
         self._unrecorded = error, self._worker.step
+        with suppress(*STORE_ERRORS):  # then each turn tries again
+            self.record()
 
     def succeeded(self) -> None:
         if self.state is not Health.OK:

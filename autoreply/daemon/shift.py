@@ -1,12 +1,10 @@
 """Keeps one platform's worker at work for as long as the daemon runs, whatever goes wrong."""
 
 import asyncio
-import sqlite3
 from dataclasses import dataclass
 from datetime import timedelta
 
 import structlog
-from sqlalchemy.exc import DBAPIError
 
 from autoreply.contract import Health
 from autoreply.daemon import health, page_budget, requests
@@ -16,6 +14,7 @@ from autoreply.daemon.recovery import Recovery
 from autoreply.daemon.worker import Errand, Watcher, Worker
 from autoreply.gate.limits import in_active_hours
 from autoreply.phrases import BadInput
+from autoreply.store.database import STORE_ERRORS
 from autoreply.store.queries import platform_row
 from autoreply.store.tables import Request
 from autoreply.workspace import Workspace
@@ -78,11 +77,11 @@ class Shift:
         """Returns the seconds until the next."""
         try:
             worked = await self._turn()
-        except (DBAPIError, sqlite3.Error) as error:
+        except STORE_ERRORS as error:
             if not self._store_failed:
                 log.exception("store failed", platform=self.worker.platform, step=self.worker.step)
             self._presence.report_store_error(health.describe(error))
-            self._store_failed, self._in_step, self._slept, self._agenda = True, False, False, None
+            self._store_failed, self._in_step, self._agenda = True, False, None
             return STORE_RETRY_SECONDS
         except Exception as error:
             if isinstance(error, BadInput) and self.worker.page is None:

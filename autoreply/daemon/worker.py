@@ -14,10 +14,11 @@ from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply, second_look
 from autoreply.browser import Browser
-from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged
+from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged, PlatformError
 from autoreply.daemon import health, page_budget
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
+from autoreply.store.database import STORE_ERRORS
 from autoreply.store.tables import BatchState, Chat
 from autoreply.workspace import Workspace
 
@@ -154,6 +155,13 @@ class Worker:
             self._failures_in_a_row += isinstance(error, CannotTell)
             if isinstance(error, PageChanged) or self._failures_in_a_row >= FAILURES_IN_A_ROW:
                 raise
+        except (PlatformError, *STORE_ERRORS):
+            raise
+        except Exception as error:  # a bug of ours, which must not keep this chat at the head of the line
+            with workspace.store.transaction() as db:
+                why = CannotTell(health.describe(error))
+                outbox.record_obstacle(workspace, db, db.get_one(Chat, chat_id), why)
+            raise
         if chat_id not in self.thinking:
             self._watcher.changed(chat_id)
         self._last_chat = chat_id

@@ -4,8 +4,6 @@ import os
 import sys
 from pathlib import Path
 
-import keyring
-
 from autoreply import keys
 from autoreply.phrases import Phrase, phrase
 from autoreply.service.launchd import Launchd
@@ -32,12 +30,5 @@ def warnings(settings: Settings) -> list[Phrase]:
     return [
         phrase("service.key_in_shell" if os.environ.get(name) else "service.key_missing", name=name)
         for name in names
-        if not _in_keyring(name)
+        if not keys.is_stored(name)
     ]
-
-
-def _in_keyring(name: str) -> bool:
-    try:
-        return bool(keyring.get_password(keys.SERVICE, name))
-    except Exception:  # there is none, or it is locked
-        return False

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import sys
 import time
 from collections.abc import Iterator
@@ -12,12 +13,14 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, PoolProxiedConnection, create_engine, event, inspect
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
 from autoreply.phrases import Problem
 
 FORMAT = "0001"  # the newest revision; named here so that opening a current store need not import Alembic
 LOCK_WAIT_SECONDS = 2  # long enough for another command to finish creating the database
+STORE_ERRORS = (DBAPIError, sqlite3.Error)  # the second comes from `Store.version`
 
 
 class Store:

@@ -18,7 +18,6 @@ from autoreply.contract import (
     Obstacle,
     Obstructed,
     PageChanged,
-    PlatformError,
     Refused,
     Sent,
     Unsure,
@@ -51,14 +50,9 @@ class LiepinAdapter:
         self._composer = Composer(self._portal, self._window, dialogs)
         self._resume = ResumeSender(self._portal, self._window, dialogs)
         self._loaded_for: str | None = None  # the account; None while the page is not fit for use
-        self._refusal_reported = False
 
     async def raise_if_stopped(self) -> None:
-        try:
-            await self._portal.raise_if_stopped()
-        except PlatformError:
-            self._refusal_reported = True
-            raise
+        await self._portal.raise_if_stopped()
 
     async def raise_if_miswritten(self) -> None:
         await self._portal.selectors.raise_if_miswritten(self._portal.page)
@@ -77,11 +71,6 @@ class LiepinAdapter:
             await self._window.report()
             return await self._drawer.scan(since)
 
-        if reload and self._refusal_reported:
-            # The core asks again only once the owner has resumed. A captcha stays for them to solve.
-            self._portal.raise_if_at_security_check()
-            await self._load()
-            return await self._on_page(listing)
         return await self._on_page(listing, reload=reload)
 
     @guarded(120)
@@ -136,7 +125,7 @@ class LiepinAdapter:
         await self._load()
 
     async def _load(self) -> None:
-        self._loaded_for, self._refusal_reported = None, False
+        self._loaded_for = None
         await self._portal.load()
         self._loaded_for = await self._portal.cookie_account()
 

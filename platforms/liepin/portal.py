@@ -118,16 +118,11 @@ class Portal:
             return False
         return bool((await self.look(_STATUS))["signed_in"])
 
-    def raise_if_at_security_check(self) -> None:
-        if (url := urlsplit(self.page.url)).hostname == "safe.liepin.com":
-            raise Challenge(f"{url.hostname}{url.path}")
-
     async def raise_if_stopped(self) -> None:
         document = self.document
         status = await self.look(_STATUS)
-        self.raise_if_at_security_check()
         url = urlsplit(self.page.url)
-        if url.hostname == "wow.liepin.com":  # a login wall or throttling: either needs the owner
+        if url.hostname in ("safe.liepin.com", "wow.liepin.com"):  # the second is a login wall or throttling
             raise Challenge(f"{url.hostname}{url.path}")
         if found := wire.BLOCK_WORDS.search(status["foreign_text"]):
             raise Challenge(found[0])

@@ -178,14 +178,16 @@ async def test_a_draft_that_the_site_keeps_blocks_no_other_chat(site, recruiter,
     assert (await read(second)).id == site.chat_id(second)
 
 
-async def test_a_full_check_after_a_reported_refusal_starts_afresh(adapter, site, page, recruiter, read):
+async def test_only_show_login_loads_a_blanked_page_again(adapter, site, page, recruiter, read):
     chat = recruiter()
     await read(chat)
     await page.goto("about:blank")
-    with pytest.raises(PageBlanked):
-        await adapter.scan(None, reload=True)
+    for _ in range(2):
+        with pytest.raises(PageBlanked):
+            await adapter.scan(None, reload=True)
 
-    assert [row.id for row in (await adapter.scan(None, reload=True)).rows] == [site.chat_id(chat)]
+    await adapter.show_login()
+    assert [row.id for row in (await adapter.scan(None)).rows] == [site.chat_id(chat)]
 
 
 async def test_a_chat_that_the_list_lacks_is_unproven(adapter, recruiter, read):

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import subprocess
 import sys
 
@@ -81,6 +82,16 @@ async def test_a_failure_is_retried_shown_and_not_repeated_to_others(owner, serv
     assert len(services.heard(DINGTALK)) == 4
     assert "林女士" in services.heard(DINGTALK)[-1]
     assert [each["state"] for each in views.status(owner.workspace)["notices"]] == ["ok", "ok"]
+
+
+async def test_a_local_webhook_skips_a_dead_proxy(owner, model, monkeypatch):
+    owner.set(notify={"urls": [model.settings["api_base"].replace("http", "json")]})
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{unheard.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "")
+        assert list((await notices.test(owner.workspace.settings)).values()) == [None]
 
 
 async def test_overlapping_ticks_send_once(owner, services, told):

@@ -11,9 +11,11 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bit
 
 
 @posix_only
-def test_a_data_folder_that_exists_is_closed_to_others(owner, run):
+@pytest.mark.parametrize("command", ["status", "doctor"])
+def test_a_data_folder_that_exists_is_closed_to_others(owner, run, command):
+    owner.set(models=[], platforms={"enabled": []})
     (folder := owner.workspace.store.data_dir).chmod(0o775)
-    run("status")
+    run(command)
     assert folder.stat().st_mode & 0o777 == 0o700
 
 
@@ -22,6 +24,17 @@ def test_a_folder_that_all_users_share_is_refused(owner, run):
     (folder := owner.workspace.store.data_dir).chmod(0o1777)
     assert "data_dir" in run("status", status=2)
     assert folder.stat().st_mode & 0o7777 == 0o1777
+
+
+def test_a_settings_file_that_was_locked_for_a_moment_is_read_again(owner, monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "in use by another process")
+
+    owner.set(mode="dry-run")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", locked)
+        assert owner.workspace.settings.mode == "auto"
+    assert (owner.workspace.settings.mode, owner.workspace.problems()) == ("dry-run", [])
 
 
 async def test_a_gbk_console_gets_readable_text_and_exact_json(owner):

@@ -1,0 +1,50 @@
+"""What a running daemon tells the owner, judged by what their webhook received."""
+
+import threading
+
+import pytest
+
+from autoreply.demo.model import ScriptedModel
+from tests.owner import decision
+
+
+@pytest.fixture
+def phone(owner):
+    """The notices that have arrived. A scripted model is also a server that keeps each request's JSON."""
+    with ScriptedModel(lambda request: "").served() as webhook:
+        url = webhook.settings["api_base"].replace("http", "json")
+        owner.set(platforms={"enabled": ["boss"]}, notify={"urls": [url], "digest": False})
+        yield webhook.requests
+
+
+async def test_an_invitation_reaches_the_owner_and_gets_no_reply(sites, daemon, ask, by_rule, phone):
+    await daemon.start()
+    ask("boss", "明天下午三点来面试可以吗？")
+    await daemon.until(lambda: daemon.status()["notices"][0]["state"] == "ok")
+
+    [notice] = phone
+    assert notice["title"] == "autoreply: Interview, test or offer"
+    assert "明天下午三点来面试可以吗？" in notice["message"]
+    assert sites["boss"].received == []
+
+
+async def test_a_slow_model_means_silence_and_a_notice_until_it_gets_more_time(
+    owner, model, sites, daemon, ask, phone
+):
+    """Fault 7."""
+    finished = threading.Event()
+    model.script = lambda request: finished.wait(120) and decision()
+    owner.set(models=[model.settings | {"timeout_seconds": 1}])
+    chat = ask("boss")
+    try:
+        await daemon.start()
+        await daemon.until(lambda: phone)
+    finally:
+        finished.set()
+
+    assert phone[0]["title"] == "autoreply: No reply yet"
+    assert "within 1 s" in phone[0]["message"]
+    assert (sites["boss"].received, [item["state"] for item in owner.inbox()]) == ([], ["retrying"])
+
+    owner.set(models=[model.settings | {"timeout_seconds": 120}])
+    await daemon.until_answered(sites["boss"], chat)
