@@ -1,5 +1,6 @@
 """The owner's settings, résumé and store, as every command and worker sees them."""
 
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
@@ -22,6 +23,8 @@ log = structlog.get_logger(__name__)
 
 T = TypeVar("T")
 
+SAVE_SECONDS = 2
+
 
 class LastGood(Generic[T]):
     """Reads a file again when it changes. Once it has read well, a broken file changes nothing."""
@@ -35,6 +38,10 @@ class LastGood(Generic[T]):
     def get(self, path: Path) -> T:
         try:
             stamp: object = (path, (status := path.stat()).st_mtime_ns, status.st_size)
+            # An editor empties a file before it writes, and empty settings are valid ones.
+            just_emptied = not status.st_size and abs(time.time() - status.st_mtime) < SAVE_SECONDS
+            if just_emptied and self._value is not None and self._stamp is not None:
+                return self._value
         except OSError:
             stamp = path
         if self._value is None or stamp != self._stamp:

@@ -81,3 +81,10 @@ async def test_login_goes_through_the_daemon(owner, sites, start):
     sites["boss"].switch()
     status = owner.command("login", "--json")
     assert (status["mode"], status["platforms"]["boss"]["state"]) == ("dry-run", "ok")
+
+
+def test_a_file_caught_in_the_middle_of_a_save_is_not_the_last_good_one(owner):
+    before = owner.workspace.settings
+    for text in ("", "mode = "):
+        owner.config.write_text(text, "utf-8")
+        assert owner.workspace.settings == before
