@@ -6,7 +6,8 @@ import contextlib
 from playwright.async_api import Page
 
 QUIET_SECONDS = 10  # look anyway after this long
-SPACING_SECONDS = 1  # between looks, since a page with a ticking advert changes all the time
+# Between looks. It doubles from the first to the last, since a page with a ticking advert always changes.
+FIRST_SPACING, LONGEST_SPACING = 0.125, 1.0
 
 _NEXT_CHANGE = """milliseconds => new Promise(resolve => {
     const finish = () => { observer.disconnect(); clearTimeout(timer); resolve(); };
@@ -18,24 +19,26 @@ _NEXT_CHANGE = """milliseconds => new Promise(resolve => {
 class Lookout:
     def __init__(self) -> None:
         self._waiting: asyncio.Task[None] | None = None
+        self._spacing = FIRST_SPACING
 
     async def stirred(self, page: Page) -> bool:
         """Whether the page may have changed since this last said so."""
         if self._waiting and not self._waiting.done():
             return False
-        self._waiting = asyncio.create_task(_until_change(page))
+        self._waiting = asyncio.create_task(_until_change(page, self._spacing))
+        self._spacing = min(2 * self._spacing, LONGEST_SPACING)
         await asyncio.sleep(0)  # watch first and look second, or a change could fall between the two
         return True
 
     def stop(self) -> None:
         if self._waiting:
             self._waiting.cancel()
-        self._waiting = None
+        self._waiting, self._spacing = None, FIRST_SPACING
 
 
-async def _until_change(page: Page) -> None:
+async def _until_change(page: Page, spacing: float) -> None:
     loop = asyncio.get_running_loop()
-    earliest = loop.time() + SPACING_SECONDS
+    earliest = loop.time() + spacing
     with contextlib.suppress(Exception):  # it has navigated, closed or hung, and the look will tell which
         async with asyncio.timeout(2 * QUIET_SECONDS):
             await page.evaluate(_NEXT_CHANGE, QUIET_SECONDS * 1000)

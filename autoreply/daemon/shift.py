@@ -97,7 +97,7 @@ class Shift:
 
     async def _turn(self) -> bool:
         """Do the most urgent thing, if there is any."""
-        worker, now = self.worker, self._workspace.clock.now()
+        worker = self.worker
         self._notice_sleep()
         agenda = self._current_agenda()
         if agenda.request:
@@ -110,8 +110,9 @@ class Shift:
             if await self._still_signed_out():
                 return False
             await self._get_in_step()
-        elif agenda.errands and agenda.errands[0].due <= now:
+        elif agenda.errands and agenda.errands[0].due <= self._workspace.clock.now():
             self._rested = False
+            self._lookout.stop()
             await worker.visit(agenda.errands[0].chat_id)
         elif not self._rested:
             await worker.rest()
