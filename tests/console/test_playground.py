@@ -29,7 +29,7 @@ def count(owner, table):
         ("抱歉，不太合适。", None, "screen", "would get no reply"),
         ("还在看新机会吗？", None, "screen rule gate", "would be sent"),
         ("有空聊聊吗？", decision(), "screen rule model gate", "would be sent"),
-        ("有空聊聊吗？", decision("我的电话是13800000001"), "screen rule model gate", "would wait for you"),
+        ("有空聊聊吗？", decision("我在谷歌工作过。"), "screen rule model gate facts", "would wait for you"),
         ("有空聊聊吗？", decision("", "skip"), "screen rule model", "would get no reply"),
         ("会开车吗？", decision("", "escalate"), "screen rule model facts", "would wait for you"),
         ("有空聊聊吗？", refusal(401, "no"), "screen rule model", "No answer could be had"),
@@ -100,11 +100,10 @@ def test_bad_input_is_explained(client, typed, fault):
     assert fault in response.text
 
 
-async def test_in_a_browser_the_recruiters_words_stay_text(tab, owner):
-    owner.set(reply={"rules": [RULE]})
+async def test_in_a_browser_the_recruiters_words_stay_text(tab):
     await tab.get_by_role("link", name="Playground").click()
     await tab.get_by_label("The recruiter's message").fill(text := "<b>您好</b>还在看机会吗？")
     await tab.get_by_role("button", name="Try it").click()
-    await expect(tab.locator("#outcome")).to_contain_text(RULE["text"])
+    await expect(tab.locator("#outcome")).to_contain_text("would wait for you")
     await expect(tab.locator(".steps")).to_contain_text(text)
     await expect(tab.get_by_label("The recruiter's message")).to_have_value(text)
