@@ -4,7 +4,7 @@ import select
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import structlog
@@ -41,6 +41,7 @@ class _Server(threading.Thread):
         super().__init__(name="console", daemon=True)
         self._workspace = workspace
         self._listener = listener
+        listener.setblocking(False)
         self._address = found
         self._alarm, self._bell = socket.socketpair()
         self._closing = threading.Event()
@@ -48,12 +49,13 @@ class _Server(threading.Thread):
 
     def run(self) -> None:
         with self._alarm, self._listener:
-            select.select([self._listener, self._alarm], [], [])
-            try:
-                if not self._closing.is_set():
+            while self._alarm not in select.select([self._listener, self._alarm], [], [])[0]:
+                try:
                     self._serve()
-            except Exception:
-                log.exception("the console stopped", step="console")
+                except Exception:
+                    log.exception("the console stopped", step="console")
+                    with suppress(OSError):  # this visitor is turned away, and the next brings a new attempt
+                        self._listener.accept()[0].close()
 
     def close(self) -> None:
         self._closing.set()
@@ -80,4 +82,4 @@ class _Server(threading.Thread):
         )
         self._uvicorn = uvicorn.Server(config)
         if not self._closing.is_set():
-            self._uvicorn.run([self._listener])
+            self._uvicorn.run([self._listener.dup()])  # it closes what it is given

@@ -1,0 +1,116 @@
+"""The inbox as a script sees it."""
+
+import re
+
+import pytest
+
+from autoreply import views
+from autoreply.console import waiting
+from autoreply.console.marking import marked
+from autoreply.contract import Unsure
+from tests.desk import Desk
+from tests.owner import decision
+
+
+@pytest.fixture(autouse=True)
+def approve_mode(owner):
+    owner.set(mode="approve")
+
+
+async def asked(owner, text="方便聊聊吗？", **who):
+    desk = Desk(owner, **who)
+    desk.write(text)
+    await desk.work()
+    return desk
+
+
+def form(client):
+    """Loads the page, and returns what presses a button of its first card."""
+    page = client.get("/").text
+    item, seen = re.search(r"/inbox/(\d+)/", page)[1], re.search(r'name="seen" value="(\w+)"', page)[1]
+    return lambda action, **fields: client.post(f"/inbox/{item}/{action}", data={"seen": seen, **fields})
+
+
+async def test_scams_come_first_then_what_is_urgent_and_the_rest_is_paged(owner, client, monkeypatch):
+    await asked(owner, name="甲")
+    await asked(owner, "明天下午3点来面试吧", name="乙")
+    await asked(owner, "入职前需要先交500元培训费", name="丙")
+    monkeypatch.setattr(waiting, "PAGE_SIZE", 2)
+
+    pages = [re.findall("[甲乙丙]", client.get("/", params={"page": page}).text) for page in (1, 2, 10**30)]
+    assert pages == [["丙", "乙"], ["甲"], ["甲"]]
+    assert [item["recruiter"] for item in owner.inbox()] == ["丙", "乙", "甲"]
+
+
+async def test_offending_words_are_marked(owner, client, model):
+    model.script = lambda request: decision("我用过 Kubernetes。")
+    await asked(owner, "入职前需要先交500元培训费")
+    await asked(owner)
+    marks = re.findall("<mark>(.*?)</mark>", client.get("/").text)
+    assert "培训费" in marks[0]
+    assert "Kubernetes" in marks[-1]
+
+
+def test_marking_keeps_the_text_and_takes_words_literally():
+    assert marked("C++ 和 c#", ["c", "c++", "", ".*"]) == [
+        ("C++", True),
+        (" 和 ", False),
+        ("c", True),
+        ("#", False),
+    ]
+
+
+async def test_a_stale_approval_is_refused_with_the_new_message(owner, client):
+    desk = await asked(owner)
+    press = form(client)
+    desk.write("这个岗位要常驻外地")
+    await desk.work()
+
+    refusal = press("approve", text="好的")
+    await desk.work()
+    assert (refusal.status_code, desk.clicks) == (400, [])
+    assert "这个岗位要常驻外地" in refusal.text
+
+
+async def test_an_old_page_cannot_send_an_unsure_text_again(owner, client):
+    desk = await asked(owner)
+    desk.deliveries = [Unsure("no echo")]
+    press = form(client)
+    assert press("approve", text="好的").status_code == 200
+    await desk.work()
+
+    assert press("approve", text="好的").status_code == 400
+    await desk.work()
+    assert desk.clicks == ["好的"]
+
+
+async def test_the_resume_follows_a_text_that_the_owner_saw_arrive(owner, client, model):
+    owner.set(mode="auto", reply={"send_resume": True})
+    model.script = lambda request: decision("好的，简历发您。", "reply_and_send_resume")
+    desk = Desk(owner)
+    desk.deliveries = [Unsure("no echo")]
+    desk.write("方便发一份简历吗？")
+    await desk.work()
+
+    assert form(client)("arrived").status_code == 200
+    await desk.work()
+    assert (desk.clicks, owner.inbox()) == (["好的，简历发您。", "résumé"], [])
+
+
+async def test_refusals_change_nothing(owner, client):
+    await asked(owner)
+    before, press = owner.inbox(), form(client)
+    for refusal in (press("approve", text=" "), press("approve", text="长" * 5000), press("arrived")):
+        assert refusal.status_code == 400
+        assert "--text" not in refusal.text
+    owner.set(mode="dry-run")
+    assert "/approve" not in client.get("/").text
+    assert press("approve", text="好的").status_code == 400
+    assert owner.inbox() == before
+
+
+async def test_findings_in_the_owners_text_are_only_warnings(owner, client):
+    await asked(owner)
+    response = form(client)("approve", text="我的电话是13800000001")
+    assert "looks like contact details" in response.text
+    assert views.status(owner.workspace)["platforms"]["boss"]["queued"] == 1
