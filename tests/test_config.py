@@ -48,7 +48,7 @@ def test_the_flag_comes_before_the_environment_and_the_config_folder(monkeypatch
 
 
 def test_a_missing_file_says_how_to_make_one(tmp_path):
-    with pytest.raises(BadInput, match=r"absent\.toml.*config\.example\.toml"):
+    with pytest.raises(BadInput, match=r"absent\.toml.*autoreply init"):
         load_settings(tmp_path / "absent.toml")
 
 
