@@ -26,14 +26,14 @@ class Answers:
 def text(answers: Answers) -> str:
     if both := answers.facts.keys() & answers.private.keys():
         raise BadInput("facts.private", name=min(both))
-    model = answers.model and {"models": [answers.model.model_dump(exclude_defaults=True)]}
+    model = {"models": [answers.model.model_dump(exclude_defaults=True)]} if answers.model else None
     return phrase(
         "starter.file",
         language=answers.language,
         models=_lines(
             model, '[[models]]\nmodel = "deepseek/deepseek-chat"\napi_key_env = "DEEPSEEK_API_KEY"'
         ),
-        resume=_lines(answers.resume and {"resume": str(answers.resume)}, "resume = 'resume.pdf'"),
+        resume=_lines({"resume": str(answers.resume)} if answers.resume else None, "resume = 'resume.pdf'"),
         employers=tomlkit.item(answers.employers).as_string(),
         facts=_lines(answers.facts, '"到岗时间" = "两周内"'),
         private=_lines(answers.private, '"底薪" = "22K"'),
