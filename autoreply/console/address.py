@@ -27,9 +27,11 @@ class Address:
 def listen(port: int) -> socket.socket:
     """On any free port if this one is taken, or forbidden as the ranges that Windows reserves are."""
     try:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError:
-        return socket.create_server((HOST, 0))
+        listener = socket.create_server((HOST, 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each page waits 40 ms for an ACK
+    return listener
 
 
 def token(data_dir: Path) -> str:

@@ -55,7 +55,7 @@ class Results:
 
 
 def search(db: Session, query: str, platform: str = "", only: Only | None = None, page: int = 1) -> Results:
-    """Chats that have been read, the most recent first. A page past the end gives the first.
+    """Chats that have been read, the most recent first. A page past the end gives the last.
 
     Words match as substrings: Chinese has no spaces for an index of words to split at, and SQLite's
     trigram index misses words of two characters, which are most.
@@ -65,13 +65,11 @@ def search(db: Session, query: str, platform: str = "", only: Only | None = None
     conditions = [_condition(only)] if only else []
     if platform:
         conditions.append(Chat.platform == platform)
-    conditions += [_mentions(word, first=word == words[0]) for word in words]
-    found = select(Chat.id, func.count().over()).where(*conditions, Chat.messages.any())
-    newest_first = found.order_by(Chat.last_at.desc(), Chat.id.desc())
-    rows = db.execute(newest_first.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)).all()
-    if not rows:
-        return search(db, query, platform, only) if page > 1 else Results([], 0, 1)
-    return Results(_hits(db, [chat_id for chat_id, _ in rows], words), rows[0][1], page)
+    conditions += [_mentions(word, first=word == words[0]) for word in words] or [Chat.messages.any()]
+    newest_first = select(Chat.id).where(*conditions).order_by(Chat.last_at.desc(), Chat.id.desc())
+    ids = list(db.connection().scalars(newest_first).all())  # cheaper than searching again to count them
+    page = min(page, math.ceil(len(ids) / PAGE_SIZE)) or 1
+    return Results(_hits(db, ids[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], words), len(ids), page)
 
 
 def _said(word: str) -> ColumnElement[bool]:
@@ -83,7 +81,7 @@ def _mentions(word: str, *, first: bool) -> ColumnElement[bool]:
     in_any = select(StoredMessage.chat_id).where(_said(word))
     said = Chat.id.in_(in_any) if first else Chat.messages.any(_said(word))
     names = (Chat.recruiter, Chat.company, func.json_extract(Chat.job, "$.title"))
-    return or_(said, *(name.contains(word, autoescape=True) for name in names))
+    return said | (or_(*(name.contains(word, autoescape=True) for name in names)) & Chat.messages.any())
 
 
 def _condition(only: Only) -> ColumnElement[bool]:

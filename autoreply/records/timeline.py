@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from autoreply.contract import Sender
+from autoreply.phrases import phrase
 from autoreply.store.tables import LIVE, Batch, BatchState, Chat, StoredMessage
 
 
@@ -28,7 +29,8 @@ def timeline(chat: Chat) -> list[Entry]:
     closed_after: dict[str | None, list[Entry]] = defaultdict(list)
     for batch in chat.batches:
         shown = any(part.message_id in ids for part in batch.parts)
-        if batch.state not in LIVE and not (shown and batch.state is BatchState.SENT):
+        needless = batch.verdict == (phrase("screen.nothing_to_answer"),)  # as after the owner writes
+        if batch.state not in LIVE and not needless and not (shown and batch.state is BatchState.SENT):
             closed_after[batch.last_seen if batch.last_seen in ids else None].append(Entry(None, batch))
     entries = closed_after[None]
     for message in chat.messages:

@@ -68,7 +68,7 @@ async def test_filters_combine(owner, client):
     card = store_chat(owner, said(kind=Kind.INTERVIEW), platform="liepin")
     mine = store_chat(owner, said(), said("", Sender.OWNER, Kind.RESUME), taken_over=True)
     store_chat(owner)  # never opened
-    assert listed(client, q="", platform="", only="") == [mine, card, 1]
+    assert listed(client, q="", platform="", only="") == listed(client, q="林") == [mine, card, 1]
     assert listed(client, only="interview") == [card, 1]
     assert listed(client, only="interview", platform="boss") == listed(client, only="waiting") == [1]
     assert listed(client, only="resume") == listed(client, only="taken_over") == [mine]
@@ -83,7 +83,7 @@ def test_paging_keeps_the_search_and_shows_each_chat_once(owner, client):
     second = client.get(html.unescape(re.search('rel="next" href="(.*?)"', first.text)[1]))
     assert re.findall(r'href="/conversations/(\d+)"', first.text + second.text) == list(map(str, chats[::-1]))
     assert 'rel="next"' not in second.text
-    assert listed(client, page=99) == listed(client)
+    assert listed(client, page=99) == listed(client, page=2) == chats[2::-1]
 
 
 def test_empty_states_and_bad_addresses(client):
