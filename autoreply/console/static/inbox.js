@@ -86,6 +86,7 @@ function step(card, forwards) {
 
 list.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   const card = target.closest(".item");
+  if (!card) return; // htmx repeats the event on the list once the card has gone
   if (detail.xhr.status === 200 && "settles" in target.dataset) close(card);
   else answered.add(card);
   refresh();
