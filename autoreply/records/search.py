@@ -66,10 +66,12 @@ def search(db: Session, query: str, platform: str = "", only: Only | None = None
     if platform:
         conditions.append(Chat.platform == platform)
     conditions += [_mentions(word, first=word == words[0]) for word in words] or [Chat.messages.any()]
+    if not (total := db.scalar(select(func.count()).select_from(Chat).where(*conditions))):
+        return Results([], 0, 1)
+    page = min(page, math.ceil(total / PAGE_SIZE))
     newest_first = select(Chat.id).where(*conditions).order_by(Chat.last_at.desc(), Chat.id.desc())
-    ids = list(db.connection().scalars(newest_first).all())  # cheaper than searching again to count them
-    page = min(page, math.ceil(len(ids) / PAGE_SIZE)) or 1
-    return Results(_hits(db, ids[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], words), len(ids), page)
+    ids = list(db.scalars(newest_first.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)))
+    return Results(_hits(db, ids, words), total, page)
 
 
 def _said(word: str) -> ColumnElement[bool]:
