@@ -48,7 +48,7 @@ async def take(tab: Page, shot: Shot, file: Path, *, whole: bool) -> None:
     cookie = {"name": LANGUAGE_COOKIE, "value": shot.language, "url": urljoin(tab.url, "/")}
     await tab.context.add_cookies([cookie])
     await tab.emulate_media(color_scheme=shot.scheme)
-    await tab.set_viewport_size({"width": shot.width, "height": 760})
+    await tab.set_viewport_size({"width": shot.width, "height": 880})
     await tab.goto(urljoin(tab.url, PAGES[shot.page]))
     await tab.screenshot(path=file, full_page=whole)
     Image.open(file).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(file, optimize=True)
