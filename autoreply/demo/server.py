@@ -1,6 +1,7 @@
 """Serves the replicas and the scripted model on loopback, each server on a thread of its own."""
 
 import asyncio
+import socket
 import ssl
 import threading
 from collections.abc import Awaitable, Callable, Iterator
@@ -16,7 +17,7 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 @contextmanager
 def serve(
-    handler: Handler, tls: ssl.SSLContext | None = None
+    handler: Handler, tls: ssl.SSLContext | None = None, listener: socket.socket | None = None
 ) -> Iterator[tuple[int, asyncio.AbstractEventLoop]]:
     """Answer every request with `handler`. Yields the port and the server's loop."""
     loop = asyncio.new_event_loop()
@@ -28,7 +29,8 @@ def serve(
 
     async def start() -> int:
         await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
+        own = listener.dup() if listener else socket.create_server(("127.0.0.1", 0))
+        await web.SockSite(runner, own, ssl_context=tls).start()
         return int(runner.addresses[0][1])
 
     async def stop() -> None:
@@ -48,7 +50,7 @@ def serve(
 
 
 @contextmanager
-def serve_sites(*sites: Site) -> Iterator[list[str]]:
+def serve_sites(*sites: Site, listener: socket.socket | None = None) -> Iterator[list[str]]:
     """Serve replicas under their real host names. Yields the Chromium flags that lead every host there."""
 
     async def route(request: web.Request) -> web.StreamResponse:
@@ -62,15 +64,19 @@ def serve_sites(*sites: Site) -> Iterator[list[str]]:
 
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert(*(f"*.{site.domain}" for site in sites)).configure_cert(tls)
-    with serve(route, tls) as (port, loop):
+    with serve(route, tls, listener) as (port, loop):
         for site in sites:
             site.loop = loop
         try:
-            yield [
-                f"--host-resolver-rules=MAP * 127.0.0.1:{port}, EXCLUDE 127.0.0.1",
-                "--ignore-certificate-errors",
-                "--no-proxy-server",  # a proxy would resolve the names itself, and reach the real sites
-            ]
+            yield flags_for(port)
         finally:
             for site in sites:
                 site.loop = None
+
+
+def flags_for(port: int) -> list[str]:
+    return [
+        f"--host-resolver-rules=MAP * 127.0.0.1:{port}, EXCLUDE 127.0.0.1",
+        "--ignore-certificate-errors",
+        "--no-proxy-server",  # a proxy would resolve the names itself, and reach the real sites
+    ]

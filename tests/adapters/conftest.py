@@ -1,13 +1,53 @@
 """The contract suite knows the contract and the `Site` API, and nothing of any site's markup."""
 
+import socket
+
 import pytest
+import pytest_asyncio
 from autoreply.platforms.tab import until
 
+from autoreply.browser import WINDOW, Browser
+from autoreply.demo.server import flags_for, serve_sites
 from autoreply.demo.site import Opening
 from autoreply.registry import adapter_class
+from autoreply.settings import BrowserSettings
 
 PATIENCE_SECONDS = 20
 TESTED_APART = {"list_over_socket", "list_error_37"}  # these change the right answer: see test_boss.py
+NO_TOOLBAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
+
+
+def pytest_itemcollected(item):
+    if pytest_asyncio.is_async_test(item):  # on the loop that the shared browsers live on
+        item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest.fixture(scope="session")
+def listener():
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        yield listening
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def browsers(listener, tmp_path_factory):
+    """One for each driver, since starting a browser costs more than most of these tests."""
+    args = [*flags_for(listener.getsockname()[1]), NO_TOOLBAR_PAGES]
+    settings = (
+        BrowserSettings(driver=name, headless=True, args=args) for name in ("playwright", "patchright")
+    )
+    started = {each.driver: Browser(each, tmp_path_factory.mktemp(each.driver)) for each in settings}
+    yield started
+    for browser in started.values():
+        await browser.close()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def page(browsers, listener, driver, site):
+    """A tab with cookies and storage of its own."""
+    browser = (await browsers[driver].page("spare")).context.browser
+    with serve_sites(site, listener=listener):
+        async with await browser.new_context(viewport=WINDOW) as context:
+            yield await context.new_page()
 
 
 @pytest.fixture(params=["playwright", "patchright"], ids=["playwright-usual", "patchright-variants"])
@@ -17,13 +57,13 @@ def driver(request):
 
 @pytest.fixture
 def site(site, driver):
-    """The second driver also gets the other reading of each disputed fact, to save browser starts."""
+    """The second driver also gets the other reading of each disputed fact, to halve the number of runs."""
     if driver == "patchright":
         site.variants = site.variant_names - TESTED_APART
     return site
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def adapter(platform, page):
     return adapter_class(platform)(page)
 
