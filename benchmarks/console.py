@@ -45,7 +45,7 @@ def milliseconds(client: httpx.Client, path: str, expected: str) -> float:
 
 def main(
     conversations: Annotated[int, typer.Option(min=100)] = 10_000,
-    rounds: Annotated[int, typer.Option(min=2)] = 30,
+    rounds: Annotated[int, typer.Option(min=2)] = 20,
 ) -> None:
     wanted = pages(conversations)
     samples: dict[str, list[float]] = {name: [] for name in wanted}
