@@ -38,7 +38,7 @@ class ModelOptions:
         prefix = (self.name or "").partition("/")[0]
         implied = next((name for name, each in providers.PROVIDERS.items() if each.prefix == prefix), "")
         provider = providers.named(self.provider or implied or ("compatible" if self.api_base else ""))
-        return provider and provider.settings(self.name, self.api_base, self.key_name)
+        return provider.settings(self.name, self.api_base, self.key_name) if provider else None
 
 
 class Wizard:
