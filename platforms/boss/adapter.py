@@ -89,7 +89,9 @@ class BossAdapter:
     async def read(self, chat_id: str, known: Set[str]) -> Conversation:
         with self._reloading_after_failure():
             await self._open(chat_id, known)
-            return await self._pane.read(chat_id, known)
+            chat = await self._pane.read(chat_id, known)
+            await self._window.raise_if_stopped()  # the last answer may have been a refusal
+            return chat
 
     @guarded(120)
     async def send_text(self, chat: Conversation, text: str, commit: Commit) -> Delivery:
