@@ -23,7 +23,8 @@ async def test_an_edited_and_approved_reply_reaches_the_site_once(owner, site, b
     chat, daemon = site.add_chat("林女士", "示例科技", job=Opening()), Daemon(owner)
     try:
         await daemon.start()
-        assert (url := daemon.status()["console_url"]).split("?")[0] != tab.url  # the daemon's own
+        url = daemon.status()["console_url"]
+        assert not url.startswith(tab.url)  # the daemon's own
         await tab.goto(url)
         await expect(tab.get_by_text("Nothing waits for you")).to_be_visible()
 
