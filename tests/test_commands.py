@@ -5,8 +5,10 @@ import os
 
 from aiohttp import web
 
+from autoreply.contract import Unsure
 from autoreply.logs import log_path, start_logging, stop_logging
 from tests.desk import Desk
+from tests.owner import decision
 
 
 async def test_reviewing_the_inbox(owner):
@@ -35,6 +37,22 @@ async def test_reviewing_the_inbox(owner):
     assert chat.keys() >= {"platform", "conversation_id", "recruiter", "company", "messages"}
     assert chat["messages"][0]["text"] == hostile
     assert "dismissed" in owner.command("history")
+
+
+async def test_confirming_an_unsure_text_lets_its_resume_follow(owner, model):
+    owner.set(reply={"send_resume": True})
+    model.script = lambda request: decision("好的，简历发您。", "reply_and_send_resume")
+    desk = Desk(owner)
+    desk.deliveries = [Unsure("no echo")]
+    desk.write("方便发一份简历吗？")
+    await desk.work()
+    item = owner.inbox()[0]["id"]
+
+    assert "--arrived" in owner.command("inbox")
+    assert "recorded as sent" in owner.command("dismiss", item, "--arrived")
+    owner.command("dismiss", item, "--arrived", status=2)  # the résumé has not been tried
+    await desk.work()
+    assert (desk.clicks, owner.inbox()) == (["好的，简历发您。", "résumé"], [])
 
 
 def test_pause_and_resume(owner):

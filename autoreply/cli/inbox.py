@@ -27,6 +27,8 @@ def inbox(config: Config = None, as_json: Json = False) -> None:
             terminal.say("cli.inbox_help" if items else "cli.inbox_empty", "dim")
             if any(item["question"] for item in items):
                 terminal.say("cli.answer_help", "dim")
+            if any(part["state"] == "unsure" for item in items for part in item["parts"]):
+                terminal.say("cli.unsure_help", "dim")
 
 
 @app.command(rich_help_panel=PANEL)
@@ -108,14 +110,21 @@ def _say_queued(terminal: Terminal, text: str, with_resume: bool, warnings: list
 
 
 @app.command(rich_help_panel=PANEL)
-def dismiss(item: Item, config: Config = None, as_json: Json = False) -> None:
+def dismiss(
+    item: Item,
+    arrived: Annotated[
+        bool, typer.Option("--arrived", help="You found this unsure send on the site: record it as sent.")
+    ] = False,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
     """Drop an item. The messages that it answers count as settled."""
     from autoreply import actions
 
     with session(config, as_json) as (workspace, terminal):
-        actions.dismiss(workspace, item)
+        (actions.confirm_arrival if arrived else actions.dismiss)(workspace, item)
         if not terminal.dump({"id": item}):
-            terminal.say("cli.dismissed", id=item)
+            terminal.say("cli.arrived" if arrived else "cli.dismissed", id=item)
 
 
 @app.command(rich_help_panel=PANEL)
