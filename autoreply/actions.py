@@ -55,7 +55,7 @@ def approve(
         return _queue(workspace, _live_item(db, item, seen), text, resume)
 
 
-def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | None = None) -> Cleared:
+def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | None) -> Cleared:
     chat = batch.chat
     if batch.state is BatchState.DRY_RUN:
         raise BadInput("action.dry_run_draft", id=batch.id)
@@ -142,6 +142,7 @@ def answer(
     *,
     remember: bool = False,
     name: str | None = None,
+    resume: bool | None = None,
     seen: str | None = None,
 ) -> tuple[Cleared | None, KeptFact | None]:
     """Queue the owner's answer, except in a dry run. Giving a `name` also keeps it as a fact."""
@@ -152,7 +153,7 @@ def answer(
     with workspace.store.transaction() as db:  # rolls back if the fact cannot be kept
         batch = _live_item(db, item, seen)
         wordings = answers.wordings_to_remember(workspace.situation(batch.chat), batch.chat.question)
-        queued = None if dry_run else _queue(workspace, batch, text)
+        queued = None if dry_run else _queue(workspace, batch, text, resume)
         if not remember:
             return queued, None
         if name is None and not wordings:

@@ -18,10 +18,11 @@ from playwright.async_api import Page, expect
 
 from autoreply.browser import Browser
 from autoreply.console.web import LANGUAGE_COOKIE, NAVIGATION
+from autoreply.forms.sections import SECTIONS
 from autoreply.settings import BrowserSettings
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-PAGES = NAVIGATION | {"chat": "/conversations/1"}
+PAGES = NAVIGATION | {"chat": "/conversations/1"} | {name: f"/settings/{name}" for name in SECTIONS}
 LANGUAGES = ("en", "zh")
 DESK, PHONE = 1100, 390
 WAITING_IN_DEMO = 7

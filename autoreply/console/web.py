@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import jinja2
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Form, Path, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from pydantic import AfterValidator
 
 from autoreply.clock import CHINA
 from autoreply.console.pages import PAGES
@@ -19,6 +20,8 @@ LANGUAGE_COOKIE = "autoreply_language"
 NAVIGATION = {name: f"/{name}" for name in PAGES} | {PAGES[0]: "/"}
 
 RowId = Annotated[int, Path(ge=0, lt=2**63)]  # what SQLite can hold
+Seen = Annotated[str, Form()]  # an item's stamp when the page showed it
+Words = Annotated[str, Form(), AfterValidator(lambda text: text.replace("\r\n", "\n"))]
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("autoreply.console"),
@@ -60,7 +63,6 @@ class Visitor:
             "mode": Mode.DRY_RUN if daemon and daemon.dry_run else self.workspace.settings.mode,
             "daemon_runs": daemon is not None,
             "navigation": NAVIGATION,
-            "url": self.request.url.remove_query_params("token"),
         }
         return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 

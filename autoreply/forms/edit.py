@@ -18,9 +18,7 @@ class FormError(BadInput):
 @dataclass
 class Edit:
     file: SettingsFile
-    changes: dict[Key, Any] = field(
-        default_factory=dict
-    )  # only what differs, so that the rest keeps its form
+    changes: dict[Key, Any] = field(default_factory=dict)  # only what differs; the rest keeps its form
     controls: dict[Key, str] = field(default_factory=dict)  # by the key in the changed file
     faults: dict[str, Phrase] = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from autoreply import views
-from autoreply.contract import Job, Kind, Sender
+from autoreply.contract import Job, Kind, Sender, Unsure
 from autoreply.records.search import PAGE_SIZE
 from tests.console.records import said, store_chat
 from tests.desk import Desk
@@ -23,6 +23,11 @@ def listed(client, **query):
 
 def seen(page):
     return dict(re.findall(r'form="write" name="(\w+)" value="(.*?)"', page.text))
+
+
+def withdraw(client, page):
+    path, stamp = re.search(r'hx-post="(\S+withdraw\S+)" name="seen" value="(\w+)"', page).groups()
+    return client.post(path, data={"seen": stamp})
 
 
 @pytest.fixture
@@ -118,9 +123,26 @@ async def test_a_queued_message_warns_and_can_be_withdrawn(desk, client):
     page = client.post("/conversations/1/write", data=form).text
     assert "Queued, with a warning" in page
     assert listed(client, only="queued") == [1]
-    client.post(re.search(r'hx-post="(\S+withdraw\S+)"', page)[1]).raise_for_status()
+    withdraw(client, page).raise_for_status()
     await desk.work()
     assert desk.clicks == [HELLO]
+
+
+async def test_an_old_page_cannot_withdraw_what_may_have_gone(owner, desk, client):
+    form = seen(client.get("/conversations/1")) | {"text": "周五可以"}
+    page = client.post("/conversations/1/write", data=form).text
+    desk.deliveries = [Unsure("no echo")]
+    await desk.work()
+    assert "may have gone already" in withdraw(client, page).text
+    assert [item["draft"] for item in owner.inbox()] == ["周五可以"]
+
+
+async def test_reading_needs_no_write_lock(owner, desk, client):
+    client.post("/conversations/1/write", data=seen(client.get("/conversations/1")) | {"text": "周五可以"})
+    with owner.workspace.store.transaction() as db:
+        db.connection()  # takes the lock, as the daemon does
+        for path in ("?q=机会", "/1", "/decisions/1"):
+            assert client.get(f"/conversations{path}").status_code == 200
 
 
 async def test_the_same_recruiter_under_another_account_is_another_chat(owner, desk, client):

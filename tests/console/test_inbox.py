@@ -114,3 +114,18 @@ async def test_findings_in_the_owners_text_are_only_warnings(owner, client):
     response = form(client)("approve", text="我的电话是13800000001")
     assert "looks like contact details" in response.text
     assert views.status(owner.workspace)["platforms"]["boss"]["queued"] == 1
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+async def test_a_remembered_answer_takes_the_resume_only_if_that_is_ticked(owner, client, model, ticked):
+    owner.set(reply={"send_resume": True})
+    model.script = lambda request: decision("我用过 Kubernetes，简历发您。", "reply_and_send_resume")
+    desk = await asked(owner, "有没有用过 Kubernetes？方便发一份简历吗？")
+    [item] = owner.inbox()
+    assert item["with_resume"]
+    assert item["question"]
+
+    box = {"resume": "true"} if ticked else {}
+    form(client)("remember", text=item["draft"], **box).raise_for_status()
+    await desk.work()
+    assert ("résumé" in desk.clicks) == ticked

@@ -83,7 +83,7 @@ async def test_cost_and_caps(owner, model, client):
     assert "Tokens today Reached" in page
     assert f"Cost today about {cost:.4f} CNY" in page
     owner.clock.skip(days=1)
-    assert f"about 0.0000 CNY Last 30 days about {cost:.4f} CNY" in words(client.get("/overview"))
+    assert f"about 0.0000 CNY Cost in 30 days about {cost:.4f} CNY" in words(client.get("/overview"))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.async_api import expect
 
 from autoreply.config import load_settings
 from autoreply.console.server import serving
@@ -206,6 +207,18 @@ async def test_going_to_auto_shows_recent_drafts_and_needs_confirming(client, ow
     assert "在的，您请讲。" in asked.text
     client.post("/settings/mode", data=Page(asked).values | {"confirmed": "yes"})
     assert load_settings(owner.config).mode == "auto"
+
+
+async def test_confirming_auto_in_a_browser(owner, tab):
+    owner.set(mode="dry-run")
+    await tab.get_by_role("link", name="Settings", exact=True).click()
+    await tab.get_by_label("Auto mode").check()
+    await tab.get_by_role("button", name="Save").click()
+    confirm = tab.locator("[name=confirmed]")
+    await expect(confirm).to_be_visible()
+    assert load_settings(owner.config).mode == "dry-run"
+    await confirm.click()
+    await expect(tab.locator("#mode")).to_have_text("Auto mode")
 
 
 def test_leaving_auto_needs_no_confirming(client, owner):

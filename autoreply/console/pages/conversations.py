@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, HTTPException, Query, Response
 
 from autoreply import actions, outbox, writing
-from autoreply.console.web import RowId, Visit, Visitor
+from autoreply.console.web import RowId, Seen, Visit, Visitor, Words
 from autoreply.phrases import BadInput
 from autoreply.records import search
 from autoreply.records.timeline import timeline
@@ -25,7 +25,7 @@ def find(
 ) -> Response:
     if len(q) > search.MAX_QUERY_CHARS:
         raise BadInput("console_conversations.query_too_long", limit=search.MAX_QUERY_CHARS)
-    with visit.workspace.store.transaction() as db:
+    with visit.workspace.store.reading() as db:
         results = search.search(db, q, platform, only or None, page)
     return visit.render(
         "conversations.html",
@@ -40,7 +40,7 @@ def find(
 
 @router.get("/decisions/{item}")
 def explain(visit: Visit, item: RowId) -> Response:
-    with visit.workspace.store.transaction() as db:
+    with visit.workspace.store.reading() as db:
         if (batch := db.get(Batch, item)) is None:
             raise HTTPException(404)
         return visit.render("conversations/decision.html", batch=batch)
@@ -57,9 +57,8 @@ def write(
     chat_id: RowId,
     after: Annotated[str, Form()],
     revision: Annotated[int, Form()],
-    text: Annotated[str, Form()] = "",
+    text: Words = "",
 ) -> Response:
-    text = text.replace("\r\n", "\n")
     try:
         _, cleared = actions.write(
             visit.workspace, actions.ChatId(chat_id), text, after=after, revision=revision
@@ -70,8 +69,11 @@ def write(
 
 
 @router.post("/{chat_id}/withdraw/{item}")
-def withdraw(visit: Visit, chat_id: RowId, item: RowId) -> Response:
-    actions.dismiss(visit.workspace, item)
+def withdraw(visit: Visit, chat_id: RowId, item: RowId, seen: Seen) -> Response:
+    try:
+        actions.dismiss(visit.workspace, item, seen=seen)
+    except BadInput:
+        raise BadInput("console_conversations.not_withdrawn") from None
     return _chat(visit, chat_id)
 
 
@@ -87,7 +89,7 @@ def hand_back(visit: Visit, chat_id: RowId) -> Response:
 
 def _chat(visit: Visitor, chat_id: int, *, status: int = 200, shown: str = "", **composer: Any) -> Response:
     """A page that polls says what it has `shown`, and is left alone while that still holds."""
-    with visit.workspace.store.transaction() as db:
+    with visit.workspace.store.reading() as db:
         if (chat := db.get(Chat, chat_id)) is None:
             raise HTTPException(404)
         if (stamp := _stamp(chat)) == shown:
@@ -105,6 +107,6 @@ def _chat(visit: Visitor, chat_id: int, *, status: int = 200, shown: str = "", *
 
 
 def _stamp(chat: Chat) -> str:
-    last = [(batch.id, batch.state, batch.result) for batch in chat.batches[-1:]]
+    last = [(batch.stamp, batch.result) for batch in chat.batches[-1:]]
     state = (chat.revision, len(chat.messages), chat.watermark, chat.noticed, chat.taken_over, last)
     return f"{zlib.crc32(repr(state).encode()):x}"

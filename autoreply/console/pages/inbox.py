@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from autoreply import actions
 from autoreply.console import waiting
-from autoreply.console.web import RowId, Visit
+from autoreply.console.web import RowId, Seen, Visit, Words
 from autoreply.outcomes import Cleared
 from autoreply.phrases import BadInput, Phrase, phrase
 
@@ -17,8 +17,7 @@ router = APIRouter()
 
 Page = Annotated[int, Query(ge=1)]
 Kept = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], Query(max_length=100)]
-Seen = Annotated[str, Form()]
-Words = Annotated[str, Form(), AfterValidator(lambda text: text.replace("\r\n", "\n"))]
+Ticked = Annotated[bool, Form()]
 
 
 @router.get("/")
@@ -32,18 +31,16 @@ def live(visit: Visit, page: Page = 1, keep: Kept = ()) -> Response:
 
 
 @router.post("/inbox/{item}/approve")
-def approve(
-    visit: Visit, item: RowId, seen: Seen, text: Words = "", resume: Annotated[bool, Form()] = False
-) -> Response:
+def approve(visit: Visit, item: RowId, seen: Seen, text: Words = "", resume: Ticked = False) -> Response:
     with _in_the_consoles_words(visit, item):
         cleared = actions.approve(visit.workspace, item, text, resume, seen=seen)
     return _report(visit, cleared)
 
 
 @router.post("/inbox/{item}/remember")
-def remember(visit: Visit, item: RowId, seen: Seen, text: Words = "") -> Response:
+def remember(visit: Visit, item: RowId, seen: Seen, text: Words = "", resume: Ticked = False) -> Response:
     with _in_the_consoles_words(visit, item):
-        cleared, fact = actions.answer(visit.workspace, item, text, remember=True, seen=seen)
+        cleared, fact = actions.answer(visit.workspace, item, text, remember=True, resume=resume, seen=seen)
     assert fact
     return _report(visit, cleared, phrase("facts.kept", name=fact.name, value=fact.value))
 

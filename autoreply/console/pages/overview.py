@@ -18,7 +18,7 @@ PlatformName = Annotated[str, Form()]  # empty for all
 
 @router.get("")
 def show(visit: Visit) -> Response:
-    with visit.workspace.store.transaction() as db:
+    with visit.workspace.store.reading() as db:
         stages = trends.by_day(db, visit.workspace.clock.now())
     return _render(visit, "overview.html", stages=stages)
 
@@ -50,7 +50,7 @@ def _chosen(visit: Visitor, name: str) -> list[str]:
 def _render(visit: Visitor, template: str, **values: Any) -> Response:
     workspace = visit.workspace
     status = views.status(workspace, visit.language)
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         busiest = queries.busiest_chats(db, workspace.clock.now() - timedelta(days=1))
     return visit.render(
         template,

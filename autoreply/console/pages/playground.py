@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Query, Response
 from sqlalchemy import select
 
 from autoreply import playground
-from autoreply.console.web import Visit, Visitor
+from autoreply.console.web import Visit, Visitor, Words
 from autoreply.contract import Sender
 from autoreply.phrases import BadInput
 from autoreply.steps import Stage
@@ -19,8 +19,6 @@ CHATS_OFFERED = 50
 MAX_CHARS = 10_000
 MAX_ID = 2**63 - 1
 TASKS = {Stage.MODEL: "reply", Stage.SECOND_OPINION: "second_opinion"}
-
-Words = Annotated[str, Form()]
 
 
 @router.get("")
@@ -37,7 +35,7 @@ async def run(
     company: Words = "",
 ) -> Response:
     typed = {"chat": chat, "text": text, "job": job, "company": company}
-    workspace, said = visit.workspace, text.replace("\r\n", "\n").strip()
+    workspace, said = visit.workspace, text.strip()
     try:
         if len(said + job + company) > MAX_CHARS:
             raise BadInput("console_playground.too_long", limit=MAX_CHARS)

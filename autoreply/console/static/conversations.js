@@ -6,3 +6,5 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey, isComposing, target }) => {
   if (key === "Enter" && (ctrlKey || metaKey) && !isComposing && target.id === "text") target.form.requestSubmit();
 });
+
+addEventListener("beforeunload", (event) => document.getElementById("text")?.value && event.preventDefault());
