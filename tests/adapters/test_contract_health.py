@@ -81,7 +81,7 @@ async def test_a_layout_that_changes_on_an_open_page_is_reported(adapter, site, 
     assert site.received == []
 
 
-async def test_signing_in_is_watched_without_navigating(adapter, site, page, eventually):
+async def test_signing_in_is_watched_without_navigating(adapter, site, first_error, eventually):
     site.switch(Fault.LOGGED_OUT)
     await adapter.show_login()
     assert not await adapter.signed_in()
@@ -89,8 +89,8 @@ async def test_signing_in_is_watched_without_navigating(adapter, site, page, eve
     site.switch()
     await eventually(adapter.signed_in)
 
-    async with page.expect_navigation():
-        site.switch(Fault.CAPTCHA)
+    site.switch(Fault.CAPTCHA)
+    assert isinstance(await first_error(adapter.signed_in), Challenge)
     loads = site.page_loads
     with pytest.raises(Challenge):
         await adapter.signed_in()
