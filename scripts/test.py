@@ -35,4 +35,4 @@ if __name__ == "__main__":
     python = set_up()
     os.chdir(ROOT)
     get_browser(python)
-    hand_over(python, "-m", "pytest", "-n", "2", *sys.argv[1:])
+    hand_over(python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *sys.argv[1:])
