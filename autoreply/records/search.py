@@ -66,12 +66,11 @@ def search(db: Session, query: str, platform: str = "", only: Only | None = None
     if platform:
         conditions.append(Chat.platform == platform)
     conditions += [_mentions(word, first=word == words[0]) for word in words] or [Chat.messages.any()]
-    if not (total := db.scalar(select(func.count()).select_from(Chat).where(*conditions))):
-        return Results([], 0, 1)
-    page = min(page, math.ceil(total / PAGE_SIZE))
     newest_first = select(Chat.id).where(*conditions).order_by(Chat.last_at.desc(), Chat.id.desc())
-    ids = list(db.scalars(newest_first.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)))
-    return Results(_hits(db, ids, words), total, page)
+    found = db.scalars(newest_first).all()  # counting them apart would search every message twice
+    page = max(1, min(page, math.ceil(len(found) / PAGE_SIZE)))
+    ids = list(found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    return Results(_hits(db, ids, words), len(found), page)
 
 
 def _said(word: str) -> ColumnElement[bool]:
