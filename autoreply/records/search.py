@@ -66,11 +66,15 @@ def search(db: Session, query: str, platform: str = "", only: Only | None = None
     if platform:
         conditions.append(Chat.platform == platform)
     conditions += [_mentions(word, first=word == words[0]) for word in words] or [Chat.messages.any()]
-    newest_first = select(Chat.id).where(*conditions).order_by(Chat.last_at.desc(), Chat.id.desc())
-    found = db.scalars(newest_first).all()  # counting them apart would search every message twice
-    page = max(1, min(page, math.ceil(len(found) / PAGE_SIZE)))
-    ids = list(found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    return Results(_hits(db, ids, words), len(found), page)
+    # Materialised, or the count and the page would each search every message.
+    found = select(Chat.id, Chat.last_at).where(*conditions).cte().prefix_with("MATERIALIZED")
+    count = select(func.count()).select_from(found).scalar_subquery()
+    skipped = func.min(page - 1, (count - 1) // PAGE_SIZE) * PAGE_SIZE
+    newest_first = select(found.c.id, count).order_by(found.c.last_at.desc(), found.c.id.desc())
+    if not (rows := db.execute(newest_first.limit(PAGE_SIZE).offset(skipped)).all()):
+        return Results([], 0, 1)
+    ids, total = [chat_id for chat_id, _ in rows], rows[0][1]
+    return Results(_hits(db, ids, words), total, min(page, math.ceil(total / PAGE_SIZE)))
 
 
 def _said(word: str) -> ColumnElement[bool]:
