@@ -9,7 +9,7 @@ from autoreply.agent import prompts
 from autoreply.agent.loop import Context, Task
 from autoreply.clock import CHINA
 from autoreply.contract import Sender
-from autoreply.gate.masking import masked, masked_facts
+from autoreply.gate.masking import masked_facts, masker
 from autoreply.gate.situation import Situation
 
 EARLIER_MESSAGES = 20
@@ -37,21 +37,21 @@ def reply_task(situation: Situation) -> Task[Decision]:
             return prompts.objection("too_long", length=len(decision.text), limit=situation.max_chars)
         return None
 
-    chat, settings = situation.conversation, situation.settings
+    chat, settings, mask = situation.conversation, situation.settings, masker(situation)
     shown = chat.messages[max(situation.answered_count - EARLIER_MESSAGES, 0) :]
     job = dataclasses.asdict(chat.job) if chat.job else {}
     context = {
         "today": situation.now.astimezone(CHINA).date().isoformat(),
-        "resume": masked(situation.resume, situation),
+        "resume": mask(situation.resume),
         "facts": masked_facts(situation),
-        "instructions": masked(settings.reply.instructions, situation),
+        "instructions": mask(settings.reply.instructions),
         "max_chars": situation.max_chars,
         "resume_already_sent": situation.resume_already_sent,
         "recruiter": {"name": chat.recruiter, "company": chat.company},
         "job": {name: value for name, value in job.items() if value and name != "id"},
         "messages": [
             {"from": each.sender, "kind": each.kind}
-            | {"text": each.text if each.sender is Sender.RECRUITER else masked(each.text, situation)}
+            | {"text": each.text if each.sender is Sender.RECRUITER else mask(each.text)}
             | ({"unanswered": True} if each in situation.unanswered else {})
             for each in shown
         ],

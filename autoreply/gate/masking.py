@@ -12,18 +12,14 @@ from autoreply.gate.text import Text
 MASK = "[已隐去]"
 
 
-def masked(text: str, situation: Situation) -> str:
-    return masker(situation)(text)
-
-
 def masker(situation: Situation) -> Callable[[str], str]:
     return partial(_masked, secrets=Secrets.of(situation), own=contacts.own(situation))
 
 
 def masked_facts(situation: Situation) -> dict[str, str]:
     """Each fact is read after its name, which may be what makes "lily_92" an account or "25K" sayable."""
-    facts = situation.settings.profile.facts
-    lines = (masked(f"{name}: {value}", situation).partition(": ") for name, value in facts.items())
+    facts, mask = situation.settings.profile.facts, masker(situation)
+    lines = (mask(f"{name}: {value}").partition(": ") for name, value in facts.items())
     return {name: value for name, _, value in lines if value}
 
 

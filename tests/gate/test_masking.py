@@ -4,7 +4,7 @@ import pytest
 
 from autoreply.agent.loop import Agent
 from autoreply.agent.reply_task import reply_task
-from autoreply.gate.masking import MASK, masked
+from autoreply.gate.masking import MASK, masker
 from autoreply.settings import ModelSettings
 from tests.owner import decision
 from tests.situations import situation
@@ -52,4 +52,4 @@ async def test_the_model_receives_nothing_private(model):
     ],
 )
 def test_the_rest_of_a_text_stays_as_written(text, left):
-    assert masked(text, situation(settings=SETTINGS, resume=RESUME)) == left
+    assert masker(situation(settings=SETTINGS, resume=RESUME))(text) == left
