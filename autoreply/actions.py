@@ -116,8 +116,7 @@ def write(
         if draft := chat.live_batch:
             batches.cancel(draft, phrase("write.replaced"))
         batch = batches.add(db, chat, BatchState.HELD, (WRITTEN_BY_OWNER,), workspace.clock.now())
-        ids = [None, *(message.id for message in chat.messages)]
-        batch.answers_after, batch.last_seen = ids[situation.answered_count], ids[-1]
+        batch.answers_after, batch.last_seen = situation.span
         return batch.id, _queue_cleared(workspace, batch, verdict)
 
 

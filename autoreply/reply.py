@@ -56,8 +56,7 @@ def _store_outcome(
         batches.cancel(earlier, phrase("batch.tried_again"))
     state = _STATE_BY_OUTCOME.get(type(outcome)) or _STATE_BY_MODE.get(mode, BatchState.QUEUED)
     batch = batches.add(db, chat, state, outcome.reasons, now)
-    ids = [None, *(message.id for message in situation.conversation.messages)]
-    batch.answers_after, batch.last_seen = ids[situation.answered_count], ids[-1]
+    batch.answers_after, batch.last_seen = situation.span
     if isinstance(outcome, Failed):
         batches.back_off(chat, now)
         return batch

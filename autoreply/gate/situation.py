@@ -38,6 +38,12 @@ class Situation:
         )
         return max(ends, default=0)
 
+    @property
+    def span(self) -> tuple[str | None, str | None]:
+        """A batch made now answers the messages after the first of these ids, up to the second."""
+        ids = [None, *(message.id for message in self.conversation.messages)]
+        return ids[self.answered_count], ids[-1]
+
     @cached_property
     def unsettled(self) -> tuple[Message, ...]:
         """The recruiter's messages that neither we nor the owner have dealt with."""
