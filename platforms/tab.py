@@ -10,18 +10,20 @@ from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
-from playwright.async_api import Locator, Page, Request
+from playwright.async_api import Locator, Page, Request, Response
 
 from autoreply.contract import CannotTell, Obstacle, Obstructed, PlatformError
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
-POLL_SECONDS = 0.025
+POLL_SECONDS = 0.015
+GUARD_SECONDS = 0.4
 CLICK_SECONDS = 10
 REMEMBERED_EXCHANGES = 500
 
-_REACHABLE = """element => {
+_REACHABLE = """([element]) => {
+    if (!element) return false;
     element.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
     const box = element.getBoundingClientRect();
     return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
@@ -48,8 +50,8 @@ class Tab:
         self._exchanges: deque[Exchange] = deque(maxlen=REMEMBERED_EXCHANGES)
         self._under_way: dict[Request, Exchange] = {}
         page.on("request", self._note_request)
-        page.on("requestfinished", self._note_answer)
-        page.on("requestfailed", self._note_answer)
+        page.on("response", self._note_answer)
+        page.on("requestfailed", self._note_end)
 
     def exchanges(self, path_end: str = "", after: int = 0) -> list[Exchange]:
         return [each for each in self._exchanges if each.number > after and each.path.endswith(path_end)]
@@ -64,7 +66,7 @@ class Tab:
 
     async def reachable(self, control: Locator) -> bool:
         """Whether a click on the control would hit it, and not something that lies over it."""
-        return bool(await control.evaluate(_REACHABLE, timeout=CLICK_SECONDS * 1000))
+        return bool(await control.evaluate_all(_REACHABLE))  # one round trip, where `evaluate` takes three
 
     async def click(self, control: Locator) -> None:
         """Click something that sends nothing.
@@ -88,20 +90,33 @@ class Tab:
         self._under_way[request] = Exchange(self.mark, url.path, fields)
         self._exchanges.append(self._under_way[request])
 
-    async def _note_answer(self, request: Request) -> None:
-        if exchange := self._under_way.pop(request, None):
+    async def _note_answer(self, response: Response) -> None:
+        if exchange := self._under_way.get(response.request):
             # The two drivers have error classes of their own, and a navigation discards bodies.
             with contextlib.suppress(Exception):
-                if response := await request.response():
-                    exchange.body = json.loads(await response.body())
+                exchange.body = json.loads(await response.body())
+            self._note_end(response.request)
+
+    def _note_end(self, request: Request) -> None:
+        if exchange := self._under_way.pop(request, None):
             exchange.done = True
 
 
-async def until(condition: Callable[[], Awaitable[T]], seconds: float) -> T | None:
-    """Return the condition's first true result, or None when the time is up."""
-    deadline = asyncio.get_running_loop().time() + seconds
+async def until(
+    condition: Callable[[], Awaitable[T]], seconds: float, guard: Callable[[], Awaitable[None]] | None = None
+) -> T | None:
+    """Return the condition's first true result, or None when the time is up.
+
+    `guard` may end the wait by raising. It costs more than most conditions, so it runs less often.
+    """
+    now = asyncio.get_running_loop().time
+    deadline, next_guard = now() + seconds, now() + GUARD_SECONDS
     while not (result := await condition()):
-        if asyncio.get_running_loop().time() >= deadline:
+        time_is_up = now() >= deadline
+        if guard and (time_is_up or now() >= next_guard):
+            await guard()
+            next_guard = now() + GUARD_SECONDS
+        if time_is_up:
             return None
         await asyncio.sleep(POLL_SECONDS)
     return result

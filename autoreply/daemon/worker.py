@@ -19,7 +19,7 @@ from autoreply.daemon import health, page_budget
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
 from autoreply.store.database import STORE_ERRORS
-from autoreply.store.tables import BatchState, Chat
+from autoreply.store.tables import BatchState, Chat, Part
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
@@ -187,7 +187,7 @@ class Worker:
         self._watcher.changed(chat_id)
 
     async def _read_and_act(self, chat_id: int) -> None:
-        """Read the chat, then send its next part or start deciding on it."""
+        """Read the chat, decide on it if that is owed, and send its next part if that is due."""
         workspace = self._workspace
         self.step = "read"
         with workspace.store.transaction() as db:
@@ -198,9 +198,17 @@ class Worker:
             chat = db.get_one(Chat, chat_id)
             batches.catch_up(chat, shown)
             part = outbox.due_part(db, workspace, chat)
+        if not part and chat.owed:
+            part = await self._decide_while_here(chat_id)
         if part:
             self.step = "send"
             await outbox.send(workspace, self.adapter, shown, part)
-        elif chat.owed:
-            self.thinking[chat_id] = asyncio.create_task(self._think(chat_id))
-            await asyncio.wait([self.thinking[chat_id]], timeout=LINGER_SECONDS)
+
+    async def _decide_while_here(self, chat_id: int) -> Part | None:
+        """A slow decision goes on in the background."""
+        self.thinking[chat_id] = asyncio.create_task(self._think(chat_id))
+        if (await asyncio.wait([self.thinking[chat_id]], timeout=LINGER_SECONDS))[1]:
+            return None
+        self.thinking.pop(chat_id).result()
+        with self._workspace.store.transaction() as db:
+            return outbox.due_part(db, self._workspace, db.get_one(Chat, chat_id))

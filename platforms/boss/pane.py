@@ -135,8 +135,10 @@ class Pane:
         return False
 
     async def _has_ended(self, opening: _Opening, badged: bool) -> bool:
+        if self._fetching(opening):  # which is known without the cost of a look
+            return False
         screen = await self._look()
-        if not all(each.done for each in self._requests(opening.mark)):
+        if self._fetching(opening):
             return False
         transcript = self._transcript(opening.chat_id)
         return bool(self._strayed(opening)) or (
@@ -170,6 +172,9 @@ class Pane:
 
     def _requests(self, after: int) -> list[Exchange]:
         return self._window.exchanges(wire.HISTORY, wire.RECRUITER, after=after)
+
+    def _fetching(self, opening: _Opening) -> bool:
+        return not all(each.done for each in self._requests(opening.mark))
 
     def _strayed(self, opening: _Opening) -> set[str]:
         """The other chats that the page has asked for since."""

@@ -1,6 +1,7 @@
 """The tab as a whole: which document it holds, what that has fetched, and whether the site has stopped us."""
 
 import asyncio
+import json
 import re
 import time
 from collections import deque
@@ -68,6 +69,7 @@ class Window:
     def __init__(self, page: Page, selectors: Selectors) -> None:
         self.page = page
         self.css = selectors
+        self._prelude = f"const css = {json.dumps(asdict(selectors))};{_HELPERS}"
         self.tab = Tab(page, lambda path: path.startswith(_WATCHED))
         self.on_new_document: list[Callable[[], None]] = []
         self._document_mark = 0
@@ -106,11 +108,12 @@ class Window:
 
     async def look(self, script: str, argument: object = None) -> Any:
         """Run a function body on the DOM. It sees `css`, `argument` and the helpers above."""
-        function = f"([css, argument]) => {{{_HELPERS}{script}}}"
+        body = f"const argument = {json.dumps(argument)};{self._prelude}{script}"
+        function = f"() => JSON.stringify((() => {{{body}}})() ?? null)"  # one string is fastest
         deadline = time.monotonic() + REACTION_SECONDS
         while True:
             try:
-                return await self.page.evaluate(function, [asdict(self.css), argument])
+                return json.loads(await self.page.evaluate(function))
             except Exception:  # a navigation interrupts it, and each driver has its own class for that
                 if self.page.is_closed() or time.monotonic() > deadline:
                     raise
@@ -122,14 +125,8 @@ class Window:
         return self.page.locator(live).filter(visible=True)
 
     async def wait(self, condition: Callable[[], Awaitable[T]], seconds: float) -> T | None:
-        """Like `until`, but ends at once if the site stops us."""
-
-        async def checked() -> T:
-            if not (result := await condition()):
-                await self.raise_if_stopped()
-            return result
-
-        return await until(checked, seconds)
+        """Like `until`, but ends early if the site stops us."""
+        return await until(condition, seconds, self.raise_if_stopped)
 
     async def close_harmless_dialog(self) -> None:
         close = self.visible(self.css.harmless_dialog_close).first

@@ -27,7 +27,7 @@ from .window import MOUNT_SECONDS, Window
 SETTLE_SECONDS = 3
 CONFIRM_SECONDS = 10
 
-_FOCUS = "box => { box.focus(); return document.activeElement === box; }"
+_FOCUS = "([box]) => { box?.focus(); return document.activeElement === box; }"
 # A line break that is typed or inserted may count as Enter, which would send half the text unchecked.
 _SET_VALUE = """(box, text) => {
     Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, text);
@@ -82,7 +82,7 @@ class Composer:
 
     async def _focus(self) -> None:
         """While the window is still opening the box refuses the focus, and keys go elsewhere."""
-        if not await self._portal.wait(lambda: self._box.evaluate(_FOCUS), SETTLE_SECONDS):
+        if not await self._portal.wait(lambda: self._box.evaluate_all(_FOCUS), SETTLE_SECONDS):
             raise Obstructed(Obstacle.COVERED, "the box does not take the focus")
 
     async def _take_out(self, typed: str) -> None:

@@ -98,14 +98,8 @@ class Portal:
         return (within or self.page).locator(css).filter(visible=True)
 
     async def wait(self, condition: Callable[[], Awaitable[T]], seconds: float) -> T | None:
-        """Like `until`, but ends as soon as the site turns us away."""
-
-        async def unless_stopped() -> T:
-            if not (result := await condition()):
-                await self.raise_if_stopped()
-            return result
-
-        return await until(unless_stopped, seconds)
+        """Like `until`, but ends early if the site turns us away."""
+        return await until(condition, seconds, self.raise_if_stopped)
 
     async def cookie_account(self) -> str:
         cookies = await self.page.context.cookies(URL)
