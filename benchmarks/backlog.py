@@ -3,7 +3,7 @@
 import asyncio
 import statistics
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
@@ -68,9 +68,13 @@ async def run_baseline(workspace: Workspace, watcher: Watcher) -> None:
         await asyncio.gather(*map(work_through, workers))
 
 
-def measure(run: Callable[[Workspace, Watcher], Awaitable[None]], chats: int) -> Run:
+def measure(
+    run: Callable[[Workspace, Watcher], Awaitable[None]], chats: int, names: Collection[str] = BASELINE_WAITS
+) -> Run:
     stopwatch = Stopwatch()
-    with on_replicas(reply={"rules": [RULE], "max_per_day": chats}) as (workspace, sites):
+    settings = {"reply": {"rules": [RULE], "max_per_day": chats}, "platforms": {"enabled": list(names)}}
+    with on_replicas(**settings) as (workspace, sites):
+        sites = {name: sites[name] for name in names}
         for site in sites.values():
             add_unread(site, chats)
         asyncio.run(run(workspace, stopwatch))
@@ -80,15 +84,22 @@ def measure(run: Callable[[Workspace, Watcher], Awaitable[None]], chats: int) ->
     return Run(stopwatch.seconds, {name: [each.at for each in site.received] for name, site in sites.items()})
 
 
+def speed_up(name: str, ours: Run, baseline: Run) -> Figure:
+    fast, slow = max(ours.seconds.values()), max(baseline.seconds[each] for each in ours.seconds)
+    times = (
+        f"{each} {took:.1f} s against {baseline.seconds[each]:.1f}" for each, took in ours.seconds.items()
+    )
+    return Figure(f"speed-up, {name}", slow / fast, "times", "; ".join(times), at_least=MIN_SPEED_UP)
+
+
 def main(chats: Annotated[int, typer.Option(min=4, help="On each platform.")] = 12) -> None:
-    ours, baseline = measure(run_once, chats), measure(run_baseline, chats)
-    figures = []
+    baseline, together = measure(run_baseline, chats), measure(run_once, chats)
+    figures = [speed_up("both", together, baseline)]
     for name in BASELINE_WAITS:
-        fast, slow, gaps = ours.seconds[name], baseline.seconds[name], ours.seconds_between_replies(name)
-        totals = f"{chats} chats in {fast:.1f} s, the baseline in {slow:.1f} s"
-        median = statistics.median(gaps or [fast / chats])
+        gaps = together.seconds_between_replies(name)
+        median = statistics.median(gaps or [together.seconds[name] / chats])
         figures += [
-            Figure(f"{name} speed-up", slow / fast, "times", totals, at_least=MIN_SPEED_UP),
+            speed_up(f"{name} alone", measure(run_once, chats, [name]), baseline),
             Figure(f"{name} one chat", median, "s", f"median of {len(gaps)}", at_most=MAX_SECONDS_A_CHAT),
         ]
     conclude(figures)
