@@ -1,9 +1,10 @@
 """What the core and a platform know of each other. This module imports nothing of ours."""
 
 from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 
@@ -49,7 +50,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Job:
-    """A job as the chat shows it. What the site does not say stays empty."""
+    """A job as a chat or a search shows it. What the site does not say stays empty."""
 
     title: str
     company: str = ""
@@ -59,6 +60,7 @@ class Job:
     degree: str = ""
     description: str = ""
     id: str = ""
+    headhunter: bool | None = None  # an agency recruits for it
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Conversation:
     company: str
     job: Job | None = None
     messages: tuple[Message, ...] = ()  # oldest first
+    read_by_recruiter: bool | None = field(default=None, compare=False)  # of the owner's last message
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,8 @@ class Obstacle(StrEnum):
     RESUME_UNAVAILABLE = "resume_unavailable"  # the site has the control disabled
     NO_ATTACHMENT = "no_attachment"  # no stored file, none of that name, or none named and no default
     CALLED_OFF = "called_off"  # `commit` said no
+    IN_CONTACT = "in_contact"  # the owner already has a chat with the job's recruiter
+    JOB_CLOSED = "job_closed"
 
 
 class Obstructed(Exception):
@@ -225,6 +230,70 @@ class ChatAdapter(Protocol):
 
     async def has_news(self) -> bool:
         """Whether the page has changed since the last `scan`. Cheap, and causes no request."""
+
+
+@dataclass(frozen=True)
+class Posting:
+    """A job that a search found."""
+
+    job: Job  # its id is never empty; its description is, until `view`
+    recruiter_id: str  # the id that their chat has, or will have
+    recruiter: str
+    link: str  # the job's own page, by which any later process can come back to it
+    activity: str = ""  # the site's words for when the recruiter was last there
+    contacted: bool = False  # the site says that the owner has a chat with this recruiter
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class SearchPage:
+    postings: tuple[Posting, ...]  # results only: no advert and no "you may also like"
+    has_more: bool
+
+
+@dataclass(frozen=True)
+class Contacted:
+    """The site has started the chat, and may have sent the owner's preset greeting."""
+
+
+@dataclass(frozen=True)
+class OverQuota:
+    """The site started no chat, and showed its daily limit or its warning of it."""
+
+    detail: str
+
+
+@runtime_checkable
+class Greeting(Protocol):
+    """Optional for a `ChatAdapter`: it finds jobs and starts chats, in the same tab.
+
+    These calls, but for `send_image`, may leave the chat page. The next `scan` goes back to it.
+    """
+
+    cities: ClassVar[Set[str]]  # the names that `search` takes, without 市
+
+    async def search(self, keyword: str, city: str | None, page: int) -> SearchPage:
+        """One page of results, counted from 1. No city is the whole country.
+
+        The page after the one just returned is cheap. Only the site's own answer makes a result empty.
+        """
+
+    async def view(self, posting: Posting) -> Posting:
+        """Show the job, prove that it is the one asked for, and return it as it is now, with its description.
+
+        It works from any page, and is cheap if the job is still shown. Raises `Obstructed`.
+        """
+
+    async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
+        """Show the job as `view` does, and click once to start its chat. It confirms no dialog that follows.
+
+        Right before `commit` it checks that the control is this job's, that the job is open and that there is
+        no chat yet. After `Contacted`, a `scan` and then a `read` of the recruiter's id find the chat.
+        Raises `Obstructed`.
+        """
+
+    async def send_image(self, chat: Conversation, image: Path, commit: Commit) -> Delivery:
+        """Send a PNG or JPEG file, with the checks of `send_text`. Choosing the file counts as the click."""
 
 
 class Sighting(StrEnum):

@@ -15,7 +15,13 @@ from autoreply.workspace import Workspace
 
 # Every other table is emptied, so a new one is erased unless it is named here.
 KEPT_TABLES = {"platforms", "accounts", "chats", "batches", "parts"}
-KEPT_TABLES |= {"usage", "model_states", "alarms", "notice_cursors"}  # these hold nothing of a chat
+KEPT_TABLES |= {
+    "usage",
+    "browsing",
+    "model_states",
+    "alarms",
+    "notice_cursors",
+}  # these hold nothing of a chat
 
 
 def erase(workspace: Workspace, *, logins: bool = False) -> dict[str, int]:

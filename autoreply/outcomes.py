@@ -7,7 +7,9 @@ from autoreply.phrases import Phrase
 
 
 class PartKind(StrEnum):
+    CONTACT = "contact"  # the click that starts a chat
     TEXT = "text"
+    IMAGE = "image"
     RESUME = "resume"
 
 
@@ -19,10 +21,17 @@ class Draft:
     with_resume: bool = False
     owners_words: bool = False  # from a rule or a fact, not from a model
     confidence: int = 100
+    with_contact: bool = False
+    image: str = ""  # a path
 
     @property
     def parts(self) -> list[tuple[PartKind, str]]:
-        return [(PartKind.TEXT, self.text)] + [(PartKind.RESUME, "")] * self.with_resume
+        return [
+            *[(PartKind.CONTACT, "")] * self.with_contact,
+            (PartKind.TEXT, self.text),
+            *[(PartKind.IMAGE, self.image)] * bool(self.image),
+            *[(PartKind.RESUME, "")] * self.with_resume,
+        ]
 
 
 @dataclass(frozen=True)

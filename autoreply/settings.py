@@ -251,7 +251,14 @@ class GreetSettings(Section):
     keywords: list[Text] = []
     city: Text | None = None
     exclude_headhunters: bool = False
+    text: Text | None = None
+    instructions: str = ""
     image: LocalPath | None = None
+    follow_up_days: Annotated[Integer, Field(ge=1, le=30)] | None = None
+    follow_up_text: Text = "您好，想再问一下这个岗位还在招吗？如果合适，期待和您聊聊。"
+    every_hours: Annotated[Number, Field(ge=1, le=720)] = 3
+    max_pages_per_search: Annotated[Count, Field(ge=1)] = 5
+    max_pages_per_day: Count = 100
     max_per_day: Count = 30
     gap_seconds: SecondsRange = (60, 180)
     workdays_only: bool = True

@@ -30,6 +30,12 @@ class Fault(StrEnum):
     REFUSED_SEND = auto()  # the server refuses messages, and the page marks them as failed
     DROPPED_SEND = auto()  # the box empties, but the message is lost and never confirmed
     LATE_ECHO = auto()  # the message arrives, but shows in no page or history while this is on
+    STALE_DETAIL = auto()  # once a job has been shown, asking for another leaves or brings the earlier one
+    SEARCH_FAILS = auto()  # the request for results answers with an error, under HTTP 200
+    QUOTA_WARNING = (
+        auto()
+    )  # a contact is answered with the chats left today, and goes only if that is confirmed
+    QUOTA_REACHED = auto()  # a contact is answered with the daily limit
 
 
 class PostKind(StrEnum):
@@ -55,7 +61,8 @@ class Post:
     text: str
     at: float
     outgoing: bool = False
-    read: bool = False
+    read: bool = False  # by the other side
+    preset: bool = False  # the account's greeting, which the site sends by itself
     answered: bool = False  # for request cards
     recalled: bool = False
     withheld: bool = False  # by LATE_ECHO
@@ -68,6 +75,7 @@ class Opening:
     city: str = "杭州"
     experience: str = "3-5年"
     degree: str = "本科"
+    headhunter: bool = False
 
 
 @dataclass(eq=False)
@@ -89,8 +97,20 @@ class Chat:
         return sum(not (post.read or post.outgoing) for post in self.posts)
 
 
+@dataclass(eq=False)
+class Vacancy:
+    number: int
+    opening: Opening
+    description: str
+    chat: Chat  # the recruiter's; it is among the site's chats only once there has been contact
+    days_inactive: int = 0
+    closed: bool = False
+
+
 class Deed(StrEnum):
+    CONTACT = auto()  # the click that starts a chat; the content is the job's title
     TEXT = auto()
+    IMAGE = auto()
     RESUME = auto()
     PHONE = auto()
     WECHAT = auto()
@@ -104,7 +124,7 @@ class Received:
 
     chat: Chat | None
     deed: Deed
-    content: str  # the text, or the résumé's file name
+    content: str  # the text, or a file's name
     at: float
 
 
@@ -116,6 +136,10 @@ class Site(ABC):
 
     def __init__(self) -> None:
         self.chats: list[Chat] = []
+        self.vacancies: list[Vacancy] = []
+        self.preset_greeting = (
+            "您好，我对这个职位很感兴趣，希望可以聊聊。"  # empty for an account that sends none
+        )
         self.attachments = ["陈示例-简历.pdf"]
         self.account = 1  # change it to sign in as someone else
         self.faults: frozenset[Fault] = frozenset()
@@ -141,6 +165,40 @@ class Site(ABC):
     def add_chat(self, name: str, company: str, title: str = "招聘经理", job: Opening | None = None) -> Chat:
         self.chats.append(chat := Chat(next(self._numbers), name, company, title, job))
         return chat
+
+    def add_vacancy(
+        self, opening: Opening, company: str, description: str = "", recruiter: Chat | str = "林女士"
+    ) -> Vacancy:
+        """Give a `Chat` for a recruiter who has another job, or whom the owner already talks to."""
+        if isinstance(recruiter, str):
+            recruiter = Chat(next(self._numbers), recruiter, company, "招聘经理", None)
+        self.vacancies.append(vacancy := Vacancy(next(self._numbers), opening, description, recruiter))
+        return vacancy
+
+    def search(self, keyword: str, city: str | None) -> list[Vacancy]:
+        """Loose, as the sites' searches are: any of the words will do."""
+        words = keyword.casefold().split()
+        return [
+            each
+            for each in self.vacancies
+            if each.opening.city.startswith(city or "")
+            and any(word in f"{each.opening.title}{each.description}".casefold() for word in words)
+        ]
+
+    def receive_contact(self, vacancy: Vacancy, *, confirmed: bool = False) -> bool:
+        """Record the click, and start the chat unless a fault prevents it."""
+        chat = vacancy.chat
+        self.received.append(Received(chat, Deed.CONTACT, vacancy.opening.title, time.time()))
+        refusals = {Fault.QUOTA_REACHED, Fault.REFUSED_SEND, Fault.DROPPED_SEND}
+        if self.faults & refusals or (Fault.QUOTA_WARNING in self.faults and not confirmed):
+            return False
+        chat.job = vacancy.opening
+        if chat not in self.chats:
+            self.chats.append(chat)
+            self.post(chat, kind=PostKind.JOB_CARD, outgoing=True)
+            if self.preset_greeting:
+                self.post(chat, self.preset_greeting, outgoing=True).preset = True
+        return True
 
     def post(
         self,
@@ -181,7 +239,7 @@ class Site(ABC):
     def receive(self, chat: Chat | None, deed: Deed, content: str = "") -> Post | None:
         """Record what a page sent. Returns the new post, if any; the replica shows it to that page."""
         self.received.append(Received(chat, deed, content, time.time()))
-        kind = {Deed.TEXT: PostKind.TEXT, Deed.RESUME: PostKind.RESUME}.get(deed)
+        kind = {Deed.TEXT: PostKind.TEXT, Deed.IMAGE: PostKind.IMAGE, Deed.RESUME: PostKind.RESUME}.get(deed)
         if chat is None or kind is None or self.faults & {Fault.REFUSED_SEND, Fault.DROPPED_SEND}:
             return None
         post = Post(next(self._numbers), kind, content, time.time(), outgoing=True)

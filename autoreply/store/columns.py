@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import DateTime, Dialect, Enum, Text, TypeDecorator
 
-from autoreply.contract import Job
+from autoreply.contract import Job, Posting
 from autoreply.phrases import Phrase
 
 
@@ -34,6 +34,18 @@ class JobJson(TypeDecorator[Job]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Job | None:
         return Job(**json.loads(value)) if value else None
+
+
+class PostingJson(TypeDecorator[Posting]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Posting | None, dialect: Dialect) -> str | None:
+        return json.dumps(dataclasses.asdict(value), ensure_ascii=False) if value else None
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Posting | None:
+        fields = json.loads(value) if value else None
+        return Posting(**fields | {"job": Job(**fields["job"])}) if fields else None
 
 
 class Phrases(TypeDecorator[tuple[Phrase, ...]]):

@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from autoreply.phrases import Problem
 
-FORMAT = "0001"  # the newest revision; named here so that opening a current store need not import Alembic
+FORMAT = "0002"  # the newest revision; named here so that opening a current store need not import Alembic
 LOCK_WAIT_SECONDS = 2  # long enough for another command to finish creating the database
 STORE_ERRORS = (DBAPIError, sqlite3.Error)  # the second comes from `Store.version`
 

@@ -9,10 +9,10 @@ import sqlalchemy as sql
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from autoreply.contract import Conversation, Health, Job, Kind, Message, Sender
+from autoreply.contract import Conversation, Health, Job, Kind, Message, Posting, Sender
 from autoreply.outcomes import Draft, PartKind
 from autoreply.phrases import Phrase, phrase
-from autoreply.store.columns import JobJson, Moment, Phrases, by_value
+from autoreply.store.columns import JobJson, Moment, Phrases, PostingJson, by_value
 
 
 class BatchState(StrEnum):
@@ -39,6 +39,12 @@ LIVE = (*IN_INBOX, BatchState.QUEUED)
 WRITTEN_BY_OWNER = phrase("write.by_owner")  # the verdict of a batch that no rule or model drafted
 
 
+class Purpose(StrEnum):
+    REPLY = auto()
+    GREETING = auto()
+    FOLLOW_UP = auto()
+
+
 class PartState(StrEnum):
     QUEUED = auto()
     SENDING = auto()
@@ -54,8 +60,10 @@ class Table(DeclarativeBase):
     type_annotation_map: ClassVar[dict[Any, Any]] = {
         datetime: Moment,
         Job: JobJson,
+        Posting: PostingJson,
         tuple[Phrase, ...]: Phrases,
         **{names: by_value(names) for names in (BatchState, Health, Kind, PartKind, PartState, Sender)},
+        Purpose: by_value(Purpose),
     }
 
 
@@ -69,6 +77,8 @@ class Platform(Table):
     scanned_at: Mapped[datetime | None]
     page_loads: Mapped[int] = mapped_column(default=0)
     page_loads_day: Mapped[datetime | None]
+    greet_after: Mapped[datetime | None]  # the end of the gap since the last greeting
+    over_quota_at: Mapped[datetime | None]  # when the site last spoke of its limit on greetings
 
 
 class Request(Table):
@@ -110,6 +120,7 @@ class Chat(Table):
     job: Mapped[Job | None]
     last_at: Mapped[datetime] = mapped_column(index=True)
 
+    prospect: Mapped[bool] = mapped_column(default=False, server_default=sql.false())  # not on the site yet
     watermark: Mapped[str]  # the last message, as the list last showed it
     baseline: Mapped[str | None]  # the last message from before our time, if the owner had read it
     baseline_at: Mapped[datetime | None]
@@ -191,6 +202,7 @@ class Batch(Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
     state: Mapped[BatchState] = mapped_column(index=True)
+    purpose: Mapped[Purpose] = mapped_column(default=Purpose.REPLY, server_default=Purpose.REPLY)
     verdict: Mapped[tuple[Phrase, ...]]  # why it was decided so
     result: Mapped[tuple[Phrase, ...]] = mapped_column(default=())  # what became of it afterwards
     revision: Mapped[int]
@@ -232,8 +244,13 @@ class Batch(Table):
 
     @property
     def draft(self) -> Draft:
-        text = next((part.text for part in reversed(self.parts) if part.kind is PartKind.TEXT), "")
-        return Draft(text, any(part.kind is PartKind.RESUME for part in self.parts))
+        texts = {part.kind: part.text for part in self.parts}  # the last of each kind
+        return Draft(
+            texts.get(PartKind.TEXT, ""),
+            with_resume=PartKind.RESUME in texts,
+            with_contact=PartKind.CONTACT in texts,
+            image=texts.get(PartKind.IMAGE, ""),
+        )
 
 
 class Part(Table):
@@ -250,6 +267,66 @@ class Part(Table):
     message_id: Mapped[str | None]
 
     batch: Mapped[Batch] = relationship(back_populates="parts")
+
+
+class Round(Table):
+    """One round of search and greeting on a platform. Adding a row asks the holder of the lock for it."""
+
+    __tablename__ = "rounds"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    platform: Mapped[str]
+    scheduled: Mapped[bool]  # by the daemon, not by the owner
+    dry_run: Mapped[bool]
+    started_at: Mapped[datetime] = mapped_column(index=True)
+    ended_at: Mapped[datetime | None] = mapped_column(index=True)
+    ending: Mapped[tuple[Phrase, ...]] = mapped_column(default=())
+
+
+class Browsing(Table):
+    """How many pages of results and of jobs were read on a day."""
+
+    __tablename__ = "browsing"
+
+    platform: Mapped[str] = mapped_column(primary_key=True)
+    day: Mapped[datetime] = mapped_column(primary_key=True)
+    pages: Mapped[int]
+
+
+class Lead(Table):
+    """A job that a search found."""
+
+    __tablename__ = "leads"
+    __table_args__ = (UniqueConstraint("platform", "account", "remote_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    platform: Mapped[str]
+    account: Mapped[str]
+    remote_id: Mapped[str]
+    posting: Mapped[Posting]
+    viewed: Mapped[bool] = mapped_column(default=False)  # so an empty description is the job's own
+    found_at: Mapped[datetime] = mapped_column(index=True)
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id", ondelete="CASCADE"), index=True)  # the last
+    filtered: Mapped[tuple[Phrase, ...]] = mapped_column(default=())  # why no model was asked
+    batch_id: Mapped[int | None] = mapped_column(ForeignKey("batches.id", ondelete="SET NULL"), index=True)
+    follow_up_checked_at: Mapped[datetime | None]
+
+    batch: Mapped[Batch | None] = relationship()  # the newest greeting
+
+
+class Preparation(Table):
+    """A result of the coach or the hiring panel."""
+
+    __tablename__ = "preparations"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # the owner names one by its id
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str] = mapped_column(index=True)
+    chat_id: Mapped[int | None] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    job: Mapped[Job | None]
+    content: Mapped[dict[str, Any]] = mapped_column(JSON)  # each kind has a pydantic model of it
+    created_at: Mapped[datetime]
 
 
 class ModelState(Table):

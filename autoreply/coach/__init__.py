@@ -1,0 +1,1 @@
+"""Preparing for an interview. Nothing here can send."""

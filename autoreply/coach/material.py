@@ -1,0 +1,51 @@
+"""What the coach and the panel work from: a stored conversation or a pasted job, and the owner's profile."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from autoreply.contract import Conversation, Job
+from autoreply.gate.masking import masked_facts, masker
+from autoreply.gate.situation import Situation
+from autoreply.phrases import BadInput
+from autoreply.store.tables import Chat
+from autoreply.workspace import Workspace
+
+MAX_JOB_CHARS = 20_000
+TITLE_CHARS = 60
+
+
+@dataclass(frozen=True)
+class Material:
+    situation: Situation
+    chat_id: int | None = None
+
+    @property
+    def job(self) -> Job | None:
+        return self.situation.conversation.job
+
+    def context(self) -> dict[str, Any]:
+        """For a prompt: the owner's texts are masked, and the job leaves out what is unknown."""
+        job = asdict(self.job) if self.job else {}
+        return {
+            "resume": masker(self.situation)(self.situation.resume),
+            "facts": masked_facts(self.situation),
+            "job": {name: value for name, value in job.items() if value and name != "id"},
+        }
+
+
+def gather(workspace: Workspace, chat_id: int | None = None, description: str = "") -> Material:
+    """A chat seldom holds the job's description, so a pasted one may go with it."""
+    description = description.strip()
+    if len(description) > MAX_JOB_CHARS:
+        raise BadInput("coach.job_too_long", limit=MAX_JOB_CHARS)
+    resume = workspace.resume()
+    if chat_id is None:
+        job = Job(description.splitlines()[0][:TITLE_CHARS], description=description) if description else None
+        chat = Conversation("", "", "", job)
+        return Material(Situation(chat, workspace.settings, resume, workspace.clock.now()))
+    with workspace.store.reading() as db:
+        if (stored := db.get(Chat, chat_id)) is None:
+            raise BadInput("action.chat_gone")
+        if description:  # for this reading alone
+            stored.job = Job(**asdict(stored.job or Job("")) | {"description": description})
+        return Material(workspace.situation(stored), chat_id)

@@ -1,0 +1,44 @@
+"""Keeps what the coach and the panel have made."""
+
+from collections.abc import Collection
+
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from autoreply.coach.material import Material
+from autoreply.phrases import BadInput
+from autoreply.store.tables import Preparation
+from autoreply.workspace import Workspace
+
+
+def keep(workspace: Workspace, kind: str, material: Material, content: BaseModel) -> Preparation:
+    kept = Preparation(
+        kind=kind,
+        chat_id=material.chat_id,
+        job=material.job,
+        content=content.model_dump(mode="json"),
+        created_at=workspace.clock.now(),
+    )
+    with workspace.store.transaction() as db:
+        db.add(kept)
+    return kept
+
+
+def revise(workspace: Workspace, number: int, content: BaseModel) -> None:
+    with workspace.store.transaction() as db:
+        if kept := db.get(Preparation, number):  # the owner may have erased it meanwhile
+            kept.content = content.model_dump(mode="json")
+
+
+def find(workspace: Workspace, number: int, kinds: Collection[str] | None = None) -> Preparation:
+    with workspace.store.transaction() as db:
+        kept = db.get(Preparation, number)
+    if kept is None or (kinds is not None and kept.kind not in kinds):
+        raise BadInput("coach.no_such_result", id=number)
+    return kept
+
+
+def newest(workspace: Workspace, kinds: Collection[str] | None = None, limit: int = 50) -> list[Preparation]:
+    query = select(Preparation).order_by(Preparation.id.desc()).limit(limit)
+    with workspace.store.transaction() as db:
+        return list(db.scalars(query if kinds is None else query.where(Preparation.kind.in_(kinds))))

@@ -1,0 +1,1 @@
+"""Finding jobs, and deciding which to greet."""
