@@ -200,6 +200,11 @@ def hand_back(workspace: Workspace, name: ChatName) -> int:
         return chat.id
 
 
+def chat_id(workspace: Workspace, name: ChatName) -> int:
+    with workspace.store.reading() as db:
+        return _chat(db, name).id
+
+
 def _chat(db: Session, name: ChatName) -> Chat:
     if isinstance(name, ChatId):
         if (chat := db.get(Chat, name.value)) is None:

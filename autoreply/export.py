@@ -45,7 +45,12 @@ def save(workspace: Workspace, path: Path, form: str | None = None, *, replace: 
     """The format is the file's extension, unless `form` names one."""
     if (render := FORMATS.get(form or path.suffix.lower().removeprefix("."))) is None:
         raise BadInput("export.format")
-    content = render(chats := views.history(workspace))
+    write_file(path, render(chats := views.history(workspace)), replace=replace)
+    return {"path": str(path), "chats": len(chats), "messages": sum(len(each["messages"]) for each in chats)}
+
+
+def write_file(path: Path, content: bytes, *, replace: bool = False) -> None:
+    """Only its owner can read the file, and one that exists is kept unless `replace` is set."""
     try:
         with open(path, "wb" if replace else "xb", opener=_privately) as file:
             file.write(content)
@@ -53,7 +58,6 @@ def save(workspace: Workspace, path: Path, form: str | None = None, *, replace: 
         raise BadInput("export.exists", path=str(path)) from None
     except OSError as error:
         raise Problem("export.cannot_write", path=str(path), detail=error.strerror) from error
-    return {"path": str(path), "chats": len(chats), "messages": sum(len(each["messages"]) for each in chats)}
 
 
 def _privately(path: str, flags: int) -> int:

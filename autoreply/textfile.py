@@ -3,6 +3,7 @@
 import io
 import math
 import stat
+import sys
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -27,6 +28,10 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
         raise MissingFile(path) from None
     except OSError as error:
         raise BadInput("textfile.unreadable", path=str(path), detail=error.strerror) from error
+    return _within(data, max_bytes, path)
+
+
+def _within(data: bytes, max_bytes: int, path: Path) -> bytes:
     if len(data) > max_bytes:
         raise BadInput("textfile.too_large", path=str(path), limit=f"{max_bytes / 2**20:.3g} MB")
     return data
@@ -34,7 +39,17 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text, with "\\n" for every line ending and no byte-order mark."""
-    data = read_bytes(path, max_bytes)
+    return _decoded(read_bytes(path, max_bytes), path)
+
+
+def read_input(path: Path, max_bytes: int) -> str:
+    """As `read_text`, but "-" is standard input."""
+    if str(path) != "-":
+        return read_text(path, max_bytes)
+    return _decoded(_within(sys.stdin.buffer.read(max_bytes + 1), max_bytes, path), path)
+
+
+def _decoded(data: bytes, path: Path) -> str:
     # The library's ranking by how natural a text looks would misjudge short or odd ones.
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)

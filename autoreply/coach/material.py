@@ -6,7 +6,7 @@ from typing import Any
 from autoreply.contract import Conversation, Job
 from autoreply.gate.masking import masked_facts, masker
 from autoreply.gate.situation import Situation
-from autoreply.phrases import BadInput
+from autoreply.phrases import BadInput, Language
 from autoreply.store.tables import Chat
 from autoreply.workspace import Workspace
 
@@ -17,35 +17,51 @@ TITLE_CHARS = 60
 @dataclass(frozen=True)
 class Material:
     situation: Situation
-    chat_id: int | None = None
+    chat_id: int | None
+    language: Language  # of the results
 
     @property
     def job(self) -> Job | None:
         return self.situation.conversation.job
 
+    def require_resume(self) -> None:
+        if not self.situation.resume:
+            raise BadInput("coach.no_resume")
+
+    def require_job(self) -> None:
+        if self.job is None:
+            raise BadInput("coach.no_job" if self.chat_id is None else "coach.chat_has_no_job")
+
     def context(self) -> dict[str, Any]:
         """For a prompt: the owner's texts are masked, and the job leaves out what is unknown."""
         job = asdict(self.job) if self.job else {}
         return {
+            "language": self.language,
             "resume": masker(self.situation)(self.situation.resume),
             "facts": masked_facts(self.situation),
             "job": {name: value for name, value in job.items() if value and name != "id"},
         }
 
 
-def gather(workspace: Workspace, chat_id: int | None = None, description: str = "") -> Material:
+def gather(
+    workspace: Workspace, chat_id: int | None = None, description: str = "", language: Language | None = None
+) -> Material:
     """A chat seldom holds the job's description, so a pasted one may go with it."""
     description = description.strip()
     if len(description) > MAX_JOB_CHARS:
         raise BadInput("coach.job_too_long", limit=MAX_JOB_CHARS)
-    resume = workspace.resume()
+    resume, language = workspace.resume(), language or workspace.settings.language
     if chat_id is None:
-        job = Job(description.splitlines()[0][:TITLE_CHARS], description=description) if description else None
+        job = Job(_title(description), description=description) if description else None
         chat = Conversation("", "", "", job)
-        return Material(Situation(chat, workspace.settings, resume, workspace.clock.now()))
+        return Material(Situation(chat, workspace.settings, resume, workspace.clock.now()), None, language)
     with workspace.store.reading() as db:
         if (stored := db.get(Chat, chat_id)) is None:
             raise BadInput("action.chat_gone")
         if description:  # for this reading alone
-            stored.job = Job(**asdict(stored.job or Job("")) | {"description": description})
-        return Material(workspace.situation(stored), chat_id)
+            stored.job = Job(**asdict(stored.job or Job(_title(description))) | {"description": description})
+        return Material(workspace.situation(stored), chat_id, language)
+
+
+def _title(description: str) -> str:
+    return description.splitlines()[0].strip("# \t")[:TITLE_CHARS]

@@ -1,10 +1,13 @@
 """Keeps what the coach and the panel have made."""
 
 from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import select
 
+from autoreply.clock import CHINA
 from autoreply.coach.material import Material
 from autoreply.phrases import BadInput
 from autoreply.store.tables import Preparation
@@ -42,3 +45,13 @@ def newest(workspace: Workspace, kinds: Collection[str] | None = None, limit: in
     query = select(Preparation).order_by(Preparation.id.desc()).limit(limit)
     with workspace.store.transaction() as db:
         return list(db.scalars(query if kinds is None else query.where(Preparation.kind.in_(kinds))))
+
+
+def view(kept: Preparation) -> dict[str, Any]:
+    """What every result has, whatever its kind."""
+    job = asdict(kept.job) if kept.job else None
+    return {"id": kept.id, "kind": kept.kind, "job": job, "at": kept.created_at.astimezone(CHINA)}
+
+
+def subject(kept: Preparation) -> str:
+    return " · ".join(filter(None, (kept.job.title, kept.job.company))) if kept.job else ""

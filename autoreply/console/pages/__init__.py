@@ -4,6 +4,7 @@
 PAGES = [
     "inbox",
     "conversations",
+    "coach",
     "overview",
     "playground",
     "settings",

@@ -1,0 +1,107 @@
+"""The `coach` group: what its commands share, and the stored results."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autoreply.cli.app import Config, Json, app, session
+from autoreply.cli.takeover import chat_named
+from autoreply.cli.terminal import Terminal, plain
+from autoreply.phrases import BadInput
+
+if TYPE_CHECKING:
+    from autoreply.coach.material import Material
+    from autoreply.store.tables import Preparation
+    from autoreply.workspace import Workspace
+
+MAX_FILE_BYTES = 2**20
+
+coach_app = typer.Typer(
+    help="Prepare for an interview. Nothing is sent to a recruiter.", no_args_is_help=True
+)
+app.add_typer(coach_app, name="coach", rich_help_panel="Prepare")
+
+WhichChat = Annotated[
+    str | None,
+    typer.Option(
+        "--chat",
+        metavar="CHAT",
+        help="A stored chat: an item's ID, or PLATFORM:CONVERSATION, as `inbox` or `history` shows them.",
+    ),
+]
+JobFile = Annotated[
+    Path | None,
+    typer.Option("--job", metavar="FILE", help="The job's description as text; - reads standard input."),
+]
+ResultId = Annotated[
+    int, typer.Argument(metavar="ID", min=0, max=2**63 - 1, help="As `coach list` shows it.")
+]
+
+Printer = Callable[[Terminal, "Preparation"], None]
+PRINTERS: dict[str, Printer] = {}  # by kind; the module with a kind's command adds its own
+
+
+def material_from(workspace: "Workspace", chat: str | None, job: Path | None) -> "Material":
+    from autoreply import actions
+    from autoreply.coach.material import gather
+
+    words = None if chat is None else re.split("[:： ]+", chat.strip(), maxsplit=1)
+    chat_id = None if words is None else actions.chat_id(workspace, chat_named(words))
+    return gather(workspace, chat_id, text_from(job) if job else "")
+
+
+def text_from(file: Path) -> str:
+    from autoreply.settings import expand_home
+    from autoreply.textfile import read_input
+
+    if not (text := read_input(expand_home(file), MAX_FILE_BYTES).strip()):
+        raise BadInput("coach.empty_file", path=str(file))
+    return text
+
+
+def show_result(terminal: Terminal, kept: "Preparation") -> None:
+    from autoreply.coach import results
+
+    if not terminal.dump(results.view(kept) | kept.content):
+        terminal.console.print(plain(_heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
+        PRINTERS[kept.kind](terminal, kept)
+
+
+@coach_app.command("list", rich_help_panel="Results")
+def list_(
+    limit: Annotated[int, typer.Option(min=1, max=10**6, help="How many to show.")] = 50,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """List the stored results, newest first."""
+    from autoreply.coach import results
+
+    with session(config, as_json) as (workspace, terminal):
+        found = results.newest(workspace, limit=limit)
+        if terminal.dump([results.view(each) for each in found]):
+            return
+        for kept in found:
+            terminal.console.print(plain(_heading(terminal, kept)), soft_wrap=True)
+        if not found:
+            terminal.say("coach.none_yet")
+
+
+@coach_app.command(rich_help_panel="Results")
+def show(number: ResultId, config: Config = None, as_json: Json = False) -> None:
+    """Show a stored result again. No model is called."""
+    from autoreply.coach import results
+
+    with session(config, as_json) as (workspace, terminal):
+        show_result(terminal, results.find(workspace, number))
+
+
+def _heading(terminal: Terminal, kept: "Preparation") -> str:
+    from autoreply.clock import CHINA
+    from autoreply.coach import results
+
+    at = f"{kept.created_at.astimezone(CHINA):%Y-%m-%d %H:%M}"
+    parts = (f"#{kept.id}", terminal.words(f"coach.kind_{kept.kind}"), results.subject(kept), at)
+    return "  ".join(filter(None, parts))

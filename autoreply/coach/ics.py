@@ -1,0 +1,37 @@
+"""Writes a calendar entry that any calendar program can import."""
+
+import re
+from datetime import UTC, datetime
+
+import icalendar
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # the format allows none
+
+
+def calendar_entry(
+    *,
+    uid: str,
+    title: str,
+    start: datetime,
+    end: datetime,
+    written_at: datetime,
+    description: str = "",
+    location: str = "",
+) -> bytes:
+    """Times are written in UTC, which every program shows in its user's zone."""
+    event = icalendar.Event()
+    for name, text in {
+        "uid": uid,
+        "summary": title,
+        "description": description,
+        "location": location,
+    }.items():
+        if text:
+            event.add(name, _CONTROLS.sub("", text))
+    for name, moment in {"dtstart": start, "dtend": end, "dtstamp": written_at}.items():
+        event.add(name, moment.astimezone(UTC))
+    calendar = icalendar.Calendar()
+    calendar.add("prodid", "-//autoreply//coach//EN")
+    calendar.add("version", "2.0")
+    calendar.add_component(event)
+    return bytes(calendar.to_ical())
