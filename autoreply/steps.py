@@ -10,7 +10,9 @@ from autoreply.phrases import Phrase
 
 class Stage(StrEnum):
     SCREEN = auto()
+    FILTERS = auto()
     RULE = auto()
+    FIXED_TEXT = auto()
     MODEL = auto()
     FACTS = auto()
     GATE = auto()

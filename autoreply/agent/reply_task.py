@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from autoreply.agent import prompts
 from autoreply.agent.loop import Context, Task
 from autoreply.clock import CHINA
-from autoreply.contract import Sender
+from autoreply.contract import Job, Sender
 from autoreply.gate.masking import masked_facts, masker
 from autoreply.gate.situation import Situation
 
@@ -39,7 +39,6 @@ def reply_task(situation: Situation) -> Task[Decision]:
 
     chat, settings, mask = situation.conversation, situation.settings, masker(situation)
     shown = chat.messages[max(situation.answered_count - EARLIER_MESSAGES, 0) :]
-    job = dataclasses.asdict(chat.job) if chat.job else {}
     context = {
         "today": situation.now.astimezone(CHINA).date().isoformat(),
         "resume": mask(situation.resume),
@@ -48,7 +47,7 @@ def reply_task(situation: Situation) -> Task[Decision]:
         "max_chars": situation.max_chars,
         "resume_already_sent": situation.resume_already_sent,
         "recruiter": {"name": chat.recruiter, "company": chat.company},
-        "job": {name: value for name, value in job.items() if value and name != "id"},
+        "job": job_as_shown(chat.job),
         "messages": [
             {"from": each.sender, "kind": each.kind}
             | {"text": each.text if each.sender is Sender.RECRUITER else mask(each.text)}
@@ -57,6 +56,11 @@ def reply_task(situation: Situation) -> Task[Decision]:
         ],
     }
     return Task("reply", context, Decision, objection, with_less_history)
+
+
+def job_as_shown(job: Job | None) -> Context:
+    fields = dataclasses.asdict(job) if job else {}
+    return {name: value for name, value in fields.items() if value and name != "id"}
 
 
 def with_less_history(context: Context) -> Context | None:

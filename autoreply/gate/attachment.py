@@ -26,7 +26,8 @@ def awaits_go_ahead(situation: Situation) -> bool:
 def resume(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     reply = situation.settings.reply
     if not draft.with_resume:
-        yield from _empty_promise(draft, situation)
+        if not draft.image:  # a greeting's picture is usually the résumé
+            yield from _empty_promise(draft, situation)
     elif not reply.send_resume:
         yield phrase("gate.resume_off")
     elif situation.resume_already_sent:

@@ -21,7 +21,7 @@ _OWNERS_NAME = re.compile(rf"[#* \n]*(?:姓名: ?)?(?!个人|简历|求职)([{HA
 def deeds(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     text = Text.of(draft.text)
     claim = text.find(words.pattern("conduct.false_deed"))
-    if not (draft.with_resume or text.find(words.pattern("conduct.sendable"))):
+    if not (draft.with_resume or draft.image or text.find(words.pattern("conduct.sendable"))):
         claim = claim or text.find(words.pattern("conduct.sent"))
     if claim:
         yield phrase("conduct.false_deed", words=claim)
@@ -42,7 +42,8 @@ def prompt_text(draft: Draft, situation: Situation) -> Iterator[Phrase]:
     if draft.owners_words:
         return  # no model wrote it, and the owner may well word a rule as they word their instructions
     text = Text.of(draft.text)
-    orders = (_prompts(), _orders(situation.settings.reply.instructions))
+    settings = situation.settings
+    orders = (_prompts(), _orders(settings.reply.instructions), _orders(settings.greet.instructions))
     said = _shingles(text.plain)
     if ordered := [shingle for shingle in said if any(shingle in each for each in orders)]:
         owners = {shingle for each in supplied(situation) for shingle in _shingles(plain(each))}

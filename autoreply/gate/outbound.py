@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import structlog
 
-from autoreply.gate import attachment, conduct, contacts, form, limits, links, private, repeats
+from autoreply.gate import attachment, conduct, contacts, form, greeting, limits, links, private, repeats
 from autoreply.gate.commitments import agreement
 from autoreply.gate.grounding import support
 from autoreply.gate.situation import Situation
@@ -18,6 +18,7 @@ Check = Callable[[Draft, Situation], Iterable[Phrase]]
 
 CONTENT: Sequence[Check] = (
     form.finished,
+    greeting.wants_the_job,
     private.withheld,
     contacts.withheld,
     links.known,

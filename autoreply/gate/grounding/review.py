@@ -4,7 +4,7 @@ import re
 from dataclasses import astuple, replace
 from functools import cached_property
 
-from autoreply.contract import Sender
+from autoreply.contract import Job, Sender
 from autoreply.gate import links, words
 from autoreply.gate.grounding.clauses import Clause, Mood, clauses
 from autoreply.gate.grounding.evidence import Evidence, wording
@@ -28,7 +28,7 @@ class Review:
 
         conversation = situation.conversation
         said = "\n".join(each.text for each in conversation.messages if each.sender is Sender.RECRUITER)
-        job = "\n".join(astuple(conversation.job)) if conversation.job else ""
+        job = "\n".join(each for each in astuple(conversation.job or Job("")) if isinstance(each, str))
         self.theirs = "\n".join(map(plain, (conversation.company, job[:_RECENT], said[-_RECENT:])))
 
         self._heard = clauses(Text.of("\n".join(each.text for each in situation.unanswered)[-_RECENT:]))

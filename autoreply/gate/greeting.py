@@ -1,0 +1,28 @@
+"""A greeting asks the recruiter for the job. It neither turns the job down nor reports on it to the owner."""
+
+from collections.abc import Iterator
+
+from autoreply.gate.reading import MAX_CHARS, Reading
+from autoreply.gate.situation import Situation
+from autoreply.outcomes import Draft
+from autoreply.phrases import Phrase, phrase
+
+
+def wants_the_job(draft: Draft, situation: Situation) -> Iterator[Phrase]:
+    if not draft.with_contact:
+        return  # a reply may decline
+    reading = Reading.of(draft.text)
+    if words := refusal_in(draft.text):
+        yield phrase("greeting.declines", words=words)
+    elif words := reading.find("greeting.note"):
+        yield phrase("greeting.note", words=words)
+    elif draft.text and not draft.owners_words and not reading.find("greeting.addressed"):
+        yield phrase("greeting.note", words=draft.text)
+
+
+def refusal_in(text: str) -> str | None:
+    """There are endless ways to say no, so any reservation counts unless the text also asks for the job."""
+    reading = Reading.of(text[:MAX_CHARS]).without("greeting.harmless")
+    if reading.without("greeting.not_keen").find("greeting.keen"):
+        return reading.without("greeting.conceded").find("greeting.declines")
+    return reading.find("greeting.declines") or reading.find("greeting.reservation")
