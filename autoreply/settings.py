@@ -19,11 +19,16 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
+    ValidationError,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
 )
 
+from autoreply.degrees import degree_level
 from autoreply.phrases import BadInput, Language
 from autoreply.registry import default_selectors, platform_names
+from autoreply.salary import read_minimum
 
 
 class Mode(StrEnum):
@@ -151,11 +156,37 @@ def _pattern(text: Any) -> Any:
         raise BadValue("settings.pattern", detail=str(error)) from None
 
 
+def _city(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:  # pydantic would give a fault for each side of the union
+        raise BadValue("filter.bad_city") from None
+
+
+def _salary(text: str) -> str:
+    if read_minimum(text) is None:
+        raise BadValue("filter.bad_salary")
+    return text
+
+
+def _degree(text: str) -> str:
+    if degree_level(text) is None:
+        raise BadValue("filter.bad_degree")
+    return text
+
+
+def _most_years(years: int, info: ValidationInfo) -> int:
+    if years < (info.data.get("min_experience_years") or 0):
+        raise BadValue("filter.years_crossed")
+    return years
+
+
 Text = Annotated[str, Field(min_length=1)]
 Fact = Annotated[Text, BeforeValidator(_date_as_text)]
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Count = Annotated[Integer, Field(ge=0, le=1_000_000)]
+Years = Annotated[Integer, Field(ge=0, le=60)]
 Money = Annotated[Number, Field(ge=0, le=1_000_000)]
 Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 SecondsRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_pair), AfterValidator(_rising)]
@@ -249,8 +280,18 @@ class PacingSettings(Section):
 class GreetSettings(Section):
     enabled: bool = False
     keywords: list[Text] = []
-    city: Text | None = None
+    city: Annotated[Text | list[Text], WrapValidator(_city)] | None = None
+    require_title_words: list[Text] = []
+    exclude_title_words: list[Text] = []
+    require_words: list[Text] = []
+    exclude_words: list[Text] = []
+    min_salary: Annotated[str, AfterValidator(_salary)] | None = None
+    min_experience_years: Years | None = None
+    max_experience_years: Annotated[Years, AfterValidator(_most_years)] | None = None
+    max_degree: Annotated[str, AfterValidator(_degree)] | None = None
     exclude_headhunters: bool = False
+    exclude_outsourcing: bool = False
+    max_inactive_days: Count = 30
     text: Text | None = None
     instructions: str = ""
     image: LocalPath | None = None

@@ -7,7 +7,7 @@ from datetime import timedelta
 from autoreply.contract import Kind, Message, Sender
 from autoreply.gate import silence
 from autoreply.gate.attachment import awaits_go_ahead
-from autoreply.gate.companies import excluded_company
+from autoreply.gate.jobs import objections
 from autoreply.gate.reading import MAX_CHARS
 from autoreply.gate.situation import Situation
 from autoreply.gate.text import HAN
@@ -88,8 +88,7 @@ def _why_silent(situation: Situation) -> Phrase | None:
 
 def _circumstances(situation: Situation) -> Iterator[Phrase]:
     settings = situation.settings
-    if entry := excluded_company(situation.conversation, settings.profile.exclude_companies):
-        yield phrase("screen.excluded_company", entry=entry)
+    yield from objections(situation.conversation, settings)
     for kind in dict.fromkeys(message.kind for message in situation.unanswered):
         if kind not in _ANSWERABLE and kind not in _TOPIC_OF_KIND:
             yield phrase("screen.not_text", kind=phrase(f"kind.{kind}"))

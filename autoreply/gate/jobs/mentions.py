@@ -1,0 +1,51 @@
+"""Finds words in a job's text: whole, if they are Latin, and not where the text denies them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from autoreply.gate import words
+from autoreply.gate.text import GAP, plain
+
+_REACH = 24  # characters before a word in which its denial can begin
+
+
+def first(text: str, wanted: Sequence[str]) -> str | None:
+    """The first of `wanted` that the text affirms."""
+    if not wanted:
+        return None
+    text = _squeezed(text)
+    return next((word for word in wanted if _affirmed(_whole(word), text)), None)
+
+
+def outsourcing(text: str) -> str | None:
+    return _affirmed(words.pattern("jobs.outsourcing"), _squeezed(text))
+
+
+def is_remote(heading: str, description: str) -> bool:
+    return bool(
+        _affirmed(words.pattern("jobs.remote_heading"), _squeezed(heading))
+        or _affirmed(words.pattern("jobs.remote"), _squeezed(description))
+    )
+
+
+def _squeezed(text: str) -> str:
+    return GAP.sub("", plain(text))
+
+
+@lru_cache(maxsize=1024)
+def _whole(word: str) -> re.Pattern[str]:
+    """Java is in Java8 and Java开发, but not in JavaScript; C is not in C++, nor 996 in 1996."""
+    word = _squeezed(word).strip()
+    before = "(?<![a-z])" if re.match("[a-z]", word) else r"(?<!\d)" * word[:1].isdigit()
+    after = r"(?![a-z#]|\+\+)" if re.match("[a-z]", word[-1:]) else r"(?!\d)" * word[-1:].isdigit()
+    return re.compile(before + re.escape(word) + after)
+
+
+def _affirmed(pattern: re.Pattern[str], text: str) -> str | None:
+    for found in pattern.finditer(text):
+        start, end = found.span()
+        denied = words.pattern("jobs.denial_before").search(text, max(start - _REACH, 0), start)
+        if not denied and not words.pattern("jobs.denial_after").match(text, end):
+            return found[0]
+    return None
