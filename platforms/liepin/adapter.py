@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Set
 from dataclasses import asdict
 from datetime import datetime
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from playwright.async_api import Page
@@ -11,25 +12,32 @@ from autoreply.contract import (
     CannotTell,
     ChatList,
     Commit,
+    Contacted,
     Conversation,
     Delivery,
     Inspection,
     Kind,
     Obstacle,
     Obstructed,
+    OverQuota,
     PageChanged,
+    Posting,
     Refused,
+    SearchPage,
     Sent,
     Unsure,
 )
 
 from ..tab import guarded
-from . import expectations, wire
+from . import expectations, listings, wire
 from .composer import Composer
 from .dialogs import Dialogs
 from .drawer import Drawer
+from .image import ImageSender
+from .job_page import JobPage
 from .portal import Portal
 from .resume import ResumeSender
+from .search import Search
 from .selectors import Selectors
 from .transcript import has_moved_on
 from .window import Window
@@ -41,6 +49,7 @@ class LiepinAdapter:
     title: ClassVar[str] = "猎聘"
     max_text_length: ClassVar[int] = 800
     default_selectors: ClassVar[Mapping[str, str]] = asdict(Selectors())
+    cities: ClassVar[Set[str]] = frozenset(listings.CITIES)
 
     def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
         self._portal = Portal(page, Selectors(**overrides or {}))
@@ -49,6 +58,9 @@ class LiepinAdapter:
         self._window = Window(self._portal, self._drawer, dialogs)
         self._composer = Composer(self._portal, self._window, dialogs)
         self._resume = ResumeSender(self._portal, self._window, dialogs)
+        self._image = ImageSender(self._portal, self._window, dialogs)
+        self._search = Search(self._portal)
+        self._job_page = JobPage(self._portal, dialogs)
         self._loaded_for: str | None = None  # the account; None while the page is not fit for use
 
     async def raise_if_stopped(self) -> None:
@@ -100,6 +112,35 @@ class LiepinAdapter:
                 return Sent(message)
         return Unsure("the chat shows no new résumé card")
 
+    @guarded(180)
+    async def send_image(self, chat: Conversation, image: Path, commit: Commit) -> Delivery:
+        delivery = await self._while_fresh(chat, lambda: self._image.send(chat.id, image, commit))
+        if isinstance(delivery, Unsure):
+            self._loaded_for = None  # the picture may still be waiting for a click, which must never come
+        return delivery
+
+    @guarded(120)
+    async def search(self, keyword: str, city: str | None, page: int) -> SearchPage:
+        url = listings.search_url(keyword, city, page)
+        await self.raise_if_stopped()
+        if (mark := await self._search.turn_to(url)) is None:
+            mark = self._portal.tab.mark
+            await self._leave_for(url)
+        return await self._search.read(page, listings.search_url(keyword, city, page + 1), mark)
+
+    @guarded(90)
+    async def view(self, posting: Posting) -> Posting:
+        if self._job_page.shows(posting):
+            await self.raise_if_stopped()
+        else:
+            await self._open_job(posting)
+        return await self._job_page.read(posting)
+
+    @guarded(120)
+    async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
+        await self._open_job(posting)  # only a fresh page knows of a closing, or of a chat begun by phone
+        return await self._job_page.contact(posting, commit)
+
     @guarded(60)
     async def rest(self) -> None:
         await self.raise_if_stopped()
@@ -119,6 +160,17 @@ class LiepinAdapter:
     async def inspect(self, chat: Conversation | None) -> Inspection:
         await self.raise_if_stopped()
         return await expectations.inspect(self._portal, chat, has_chats=bool(self._drawer.roster.listed))
+
+    async def _open_job(self, posting: Posting) -> None:
+        if not listings.is_job_link(posting.link):
+            raise Obstructed(Obstacle.UNPROVEN, "the link is not to a job on this site")
+        await self._leave_for(posting.link)
+
+    async def _leave_for(self, url: str) -> None:
+        await self.raise_if_stopped()
+        await self._window.release()
+        self._loaded_for = None
+        await self._portal.load(url)
 
     async def _reload(self) -> None:
         await self.raise_if_stopped()

@@ -63,7 +63,9 @@ class Composer:
                 raise Obstructed(Obstacle.TEXT_ALTERED)
             if not commit():
                 raise Obstructed(Obstacle.CALLED_OFF)
-            return await self._press_enter(chat_id, text)
+            mark = self._portal.tab.mark
+            await self._box.press("Enter", timeout=MOUNT_SECONDS * 1000)
+            return await confirm_delivery(self._portal, self._window, chat_id, Kind.TEXT, text, mark)
         finally:
             await self._take_out(typed)
 
@@ -102,25 +104,25 @@ class Composer:
         if not await self._portal.wait(clear, SETTLE_SECONDS):
             raise Obstructed(Obstacle.COVERED)
 
-    async def _press_enter(self, chat_id: str, text: str) -> Delivery:
-        mark = self._portal.tab.mark
 
-        async def answered() -> Exchange | None:
-            return next(
-                (each for each in self._portal.tab.exchanges(wire.SEND_TEXT, mark) if each.done), None
-            )
+async def confirm_delivery(
+    portal: Portal, window: Window, chat_id: str, kind: Kind, text: str, mark: int
+) -> Delivery:
+    """What became of the message that the page sent after `mark`."""
 
-        await self._box.press("Enter", timeout=MOUNT_SECONDS * 1000)
-        deadline = time.monotonic() + CONFIRM_SECONDS
-        delivery = _verdict(await self._portal.wait(answered, CONFIRM_SECONDS), chat_id, text)
-        if not isinstance(delivery, Sent):
-            self._window.distrust()
-        elif not await self._window.shows_own(delivery.message, deadline - time.monotonic()):
-            return Unsure("accepted, but not shown in the chat")
-        return delivery
+    async def answered() -> Exchange | None:
+        return next((each for each in portal.tab.exchanges(wire.SEND_TEXT, mark) if each.done), None)
+
+    deadline = time.monotonic() + CONFIRM_SECONDS
+    delivery = _verdict(await portal.wait(answered, CONFIRM_SECONDS), chat_id, kind, text)
+    if not isinstance(delivery, Sent):
+        window.distrust()
+    elif not await window.shows_own(delivery.message, deadline - time.monotonic()):
+        return Unsure("accepted, but not shown in the chat")
+    return delivery
 
 
-def _verdict(exchange: Exchange | None, chat_id: str, text: str) -> Delivery:
+def _verdict(exchange: Exchange | None, chat_id: str, kind: Kind, text: str) -> Delivery:
     """The box empties and a bubble can appear whether or not the text arrives, so the answer comes first."""
     if exchange is None:
         return Unsure(f"no answer in {CONFIRM_SECONDS} s")
@@ -132,4 +134,4 @@ def _verdict(exchange: Exchange | None, chat_id: str, text: str) -> Delivery:
     receipt = wire.Receipt.model_validate(answer.data)
     if not receipt.msg_id:
         return Unsure("the answer names no message")
-    return Sent(Message(receipt.msg_id, Sender.OWNER, Kind.TEXT, text, receipt.msg_time or datetime.now(UTC)))
+    return Sent(Message(receipt.msg_id, Sender.OWNER, kind, text, receipt.msg_time or datetime.now(UTC)))

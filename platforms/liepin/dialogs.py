@@ -31,11 +31,11 @@ class Dialogs:
         self._portal = portal
         window = portal.selectors.window
         # The chat window is a dialog too, and a recruiter can write anything in it.
-        others = portal.find(portal.selectors.dialog).and_(
+        self.others = portal.find(portal.selectors.dialog).and_(
             portal.page.locator(f":not({window}, :has({window}))")
         )
-        self.chooser = others.filter(has_text="选择附件简历").first
-        self.confirmation = others.filter(has_text=re.compile("确定.*发送简历")).first
+        self.chooser = self.others.filter(has_text="选择附件简历").first
+        self.confirmation = self.others.filter(has_text=re.compile("确定.*发送简历")).first
 
     def button(self, dialog: Locator, *labels: str) -> Locator:
         buttons = self._portal.find(self._portal.selectors.dialog_button, dialog)

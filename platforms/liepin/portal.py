@@ -1,4 +1,4 @@
-"""The page that hosts 猎聘's chat: loading it, looking at it, and noticing when the site turns us away."""
+"""猎聘's tab: loading a page, looking at it, and noticing when the site turns us away."""
 
 import asyncio
 import json
@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 URL = "https://www.liepin.com/zhaopin/"  # there is no chat page, and the entry is most reliable here
 LOOP_RELOADS, LOOP_SECONDS = 4, 30
+HEADER_SECONDS = 15
 
 _PRELUDE = """
     const shown = node => !!node && node.checkVisibility({visibilityProperty: true});
@@ -39,7 +40,9 @@ _PRELUDE = """
 """
 
 _STATUS = """
-    const ours = [s.signed_in, s.signed_out, s.entry, s.drawer].some(css => document.querySelector(css));
+    const frame = [s.signed_in, s.signed_out, s.entry, s.drawer];
+    const jobs = [s.result, s.job_title, s.job_chat, s.job_description, s.job_closed, s.suggestions];
+    const ours = [...frame, ...jobs].some(css => document.querySelector(css));
     const text = ours ? "" : document.body?.innerText.trim() ?? "";
     return {
         signed_in: !!document.querySelector(s.signed_in),
@@ -56,7 +59,7 @@ def squeezed(text: str) -> str:
 
 class Portal:
     def __init__(self, page: Page, selectors: Selectors) -> None:
-        self.tab = Tab(page, lambda path: "com.liepin.im." in path)
+        self.tab = Tab(page, lambda path: "com.liepin.im." in path or path.endswith(wire.SEARCH))
         self.page = page
         self.selectors = selectors
         self._prelude = f"const s = {json.dumps(asdict(selectors))};{_PRELUDE}"
@@ -73,10 +76,10 @@ class Portal:
     def on_site(self) -> bool:
         return self.document > 0 and self.page.url.startswith(URL)
 
-    async def load(self) -> None:
+    async def load(self, url: str = URL) -> None:
         self._reloads.clear()
         self._document_url = ""
-        await self.tab.load(URL)
+        await self.tab.load(url)
 
     def exchanges(self, name: str = "", after: int = 0) -> list[Exchange]:
         """Requests that the present document made."""
@@ -112,6 +115,18 @@ class Portal:
             return False
         return bool((await self.look(_STATUS))["signed_in"])
 
+    async def await_account(self) -> None:
+        """The header comes late, and until then a visitor's page looks like the owner's."""
+
+        async def greeted() -> bool:
+            return bool(await self.look("return !!document.querySelector(s.signed_in);"))
+
+        if not await self.wait(greeted, HEADER_SECONDS):
+            raise await self.explain_absence("signed_in")
+
+    async def is_empty(self) -> bool:
+        return bool((await self.look(_STATUS))["empty"])
+
     async def raise_if_stopped(self) -> None:
         document = self.document
         status = await self.look(_STATUS)
@@ -127,7 +142,10 @@ class Portal:
         if self.document and document == self.document:
             self._raise_if_blanked(status["empty"])
         for exchange in self.exchanges():
-            stop = wire.Envelope.model_validate(exchange.body).stop
+            answer = wire.Envelope.model_validate(exchange.body)
+            if exchange.path.endswith(wire.OPEN_CHAT) and answer.over_quota:
+                continue  # it ends greeting, whatever else its words suggest, and replies go on
+            stop = answer.stop
             if stop and not isinstance(stop, wire.Gated):  # a gate matters only on a request that we need
                 raise stop
 

@@ -38,6 +38,7 @@ class Roster:
     complete: bool = False
     more_promised: bool = False
     listed: dict[str, ChatRow] = field(default_factory=dict)  # as of the last JSON, the list's or the chat's
+    headhunters: dict[str, bool | None] = field(default_factory=dict)
     undrawn: set[str] = field(default_factory=set)  # listed, but scrolling never brought a row
     _drawn: dict[str, Row] = field(default_factory=dict)
     _baseline: dict[str, Row] = field(default_factory=dict)  # each row when it showed what `listed` says
@@ -99,6 +100,7 @@ class Roster:
 
     def _take_contact(self, contact: wire.Contact) -> None:
         chat_id, earlier = contact.opposite_im_id, self.listed.get(contact.opposite_im_id)
+        self.headhunters[chat_id] = contact.headhunter
         if contact.quiet:
             self._muted.add(chat_id)
         if earlier and earlier.last_message_id == contact.latest_msg_id:

@@ -38,6 +38,7 @@ class Selectors(SelectorTable):
     box: str = "textarea.im-ui-textarea"
     send: str = ".im-ui-basic-send-btn"
     resume: str = ".im-ui-action-button.action-resume"
+    image_input: str = ".im-ui-upload-container input[type='file'], .ant-im-upload input[type='file']"
     disabled: str = "[disabled], [aria-disabled='true'], [class*='disabled']"
 
     promotion_close: str = ".ant-modal-close"
@@ -48,3 +49,17 @@ class Selectors(SelectorTable):
     file: str = "label:has(.ant-im-radio-input)"
     file_radio: str = ".ant-im-radio-input"
     file_chosen: str = ".ant-im-radio-wrapper-checked, :has(:checked)"
+
+    result: str = "[data-tlg-scm*='cid=']:has([data-nick='job-detail-job-info'])"  # its classes alternate
+    result_link: str = "a[data-nick='job-detail-job-info']"  # inside a result
+    next_page: str = ".list-pagination-box .ant-pagination-next:not(.ant-pagination-disabled)"
+
+    # On a job's page, and never inside `suggestions`
+    suggestions: str = ".love-job-container"
+    job_title: str = ".job-apply-container .name-box :is(.job-title, .name:not(:has(.job-title)))"
+    job_salary: str = ".job-apply-container .salary"
+    job_chat: str = ".job-apply-container [data-selector='chat-chat']"
+    job_description: str = "[data-selector='job-intro-content']"
+    job_activity: str = ".recruiter-container .online"
+    job_closed: str = ".apply-stop-title"
+    job_notice: str = ".ant-modal, .ant-message, .ant-im-modal, .ant-im-message"

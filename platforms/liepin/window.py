@@ -5,11 +5,11 @@ until the page asks about another chat or the window changes in a way that we di
 """
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playwright.async_api import JSHandle, Locator
 
-from autoreply.contract import CannotTell, Conversation, Job, Message, Obstacle, Obstructed
+from autoreply.contract import CannotTell, Conversation, Job, Kind, Message, Obstacle, Obstructed, Sender
 
 from ..tab import Exchange
 from . import wire
@@ -37,6 +37,10 @@ _LOOK = """
             .filter(([row, body]) => body && !one(s.message_unsent, row))
             .map(([row, body]) => [!!one(s.message_own, row), words(body, s.receipt, s.message_time)]),
     };
+"""
+_LAST_RECEIPT = """
+    const own = all(s.message, one(s.window) ?? null).filter(row => one(s.message_own, row));
+    return words(own.flatMap(row => all(s.receipt, row)).at(-1));
 """
 _TO_OLDEST = """
     const list = scroller(one(s.message, one(s.window) ?? null));
@@ -78,6 +82,13 @@ class Window:
         sight = await self.look()
         return sight if sight and sight.pane == transcript.pane and not self._strayed(transcript) else None
 
+    async def same_chat(self) -> bool:
+        """Whether the window is still on the chat that was last read, whatever has been added to it."""
+        transcript, sight = self._transcript, await self.look()
+        if not (transcript and transcript.pane and sight) or transcript.document != self._portal.document:
+            return False
+        return sight.pane.name == transcript.pane.name and not self._strayed(transcript)
+
     async def read(self, chat_id: str, known: Set[str]) -> Conversation | None:
         """None if this document gives no proof of the chat, or no fresh history."""
         transcript = self._transcript
@@ -96,7 +107,7 @@ class Window:
         raise Obstructed(Obstacle.STALE, "messages keep arriving")
 
     async def shows_own(self, message: Message, seconds: float) -> bool:
-        """Wait for a text that we sent to be drawn. If nothing else came, the next read needs no request."""
+        """Wait for our own message to be drawn. If nothing else came, the next read needs no request."""
         if not (transcript := self._transcript) or not (before := transcript.pane):
             return False
 
@@ -112,7 +123,7 @@ class Window:
             return False
         only_ours = Pane(before.name, (*before.bubbles, pane.bubbles[-1]), before.notices)
         if pane == only_ours and squeezed(message.text) in pane.bubbles[-1].text:
-            transcript.entries[message.id] = wire.Entry(message)
+            transcript.entries[message.id] = wire.Entry(message, plain=message.kind is Kind.TEXT)
             await self._keep(transcript, pane)
         return True
 
@@ -132,15 +143,19 @@ class Window:
             elif transcript.document == self._portal.document and not await self._left_quietly(transcript):
                 self._drawer.flagged.add(transcript.chat_id)
 
-    async def close(self) -> None:
+    async def release(self) -> bool:
+        """Give up the open chat, before its window or the whole page goes. False if none is open."""
         await self.report()
-        await self._dialogs.close_known()
-        if not (sight := await self.look()):
-            self._transcript = None
-            return
-        if (sight.draft or "").strip() and sight.draft != self._kept_draft:
+        sight = await self.look()
+        if sight and (sight.draft or "").strip() and sight.draft != self._kept_draft:
             raise Obstructed(Obstacle.BOX_OCCUPIED, "closing the window might lose what the owner is writing")
         self._transcript = None
+        return sight is not None
+
+    async def close(self) -> None:
+        await self._dialogs.close_known()
+        if not await self.release():
+            return
         selectors = self._portal.selectors
         control = self.find(selectors.window_close).first
         if not await control.count():
@@ -251,11 +266,26 @@ class Window:
         self._transcript, transcript.pane = transcript, pane
 
     async def _conversation(self, transcript: Transcript) -> Conversation:
-        job = await self._job(transcript)
+        job, was_read = await self._job(transcript), await self._was_read(transcript)
         if not (row := self._drawer.roster.listed.get(transcript.chat_id)):
             raise CannotTell("the page reloaded")
         self._drawer.flagged.discard(row.id)
-        return Conversation(row.id, row.recruiter, row.company, job, transcript.messages)
+        if job and job.headhunter is None:
+            job = replace(job, headhunter=self._drawer.roster.headhunters.get(row.id))
+        return Conversation(row.id, row.recruiter, row.company, job, transcript.messages, was_read)
+
+    async def _was_read(self, transcript: Transcript) -> bool | None:
+        """The receipt in the window may be newer than the history."""
+        own = [
+            entry
+            for entry in transcript.entries.values()
+            if entry.message.sender is Sender.OWNER and entry.message.kind is not Kind.RECALLED
+        ]
+        if not own:
+            return None
+        return own[-1].read or {"已读": True, "未读": False}.get(
+            await self._portal.look(_LAST_RECEIPT), own[-1].read
+        )
 
     async def _job(self, transcript: Transcript) -> Job | None:
         async def previews() -> list[Exchange]:

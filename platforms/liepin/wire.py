@@ -38,10 +38,19 @@ HISTORY = "chat.chat-list"
 JOB_PREVIEW = "chat.job-preview"
 SEND_TEXT = "chat.send-push"
 SEND_RESUME = ("chat.send-resume", "exchangenew.send-exchange", "exchangenew.accept-refuse")
+OPEN_CHAT = "chat.open-chat"
+SEARCH = "searchfront4c.pc-search-job"  # the whole end of the path: the filters' dictionary only adds to it
 RECIPIENT = "oppositeImId"  # the form field that names the chat
 
 BLOCK_WORDS = re.compile("行为异常|过于频繁")
 CONTACT_WORDS = re.compile("手机|电话|微信|联系方式")
+# The site's wording for its daily limit is not known.
+QUOTA_WORDS = re.compile(
+    r"(?:[今当本每单][日天]|明[日天]).*(?:次|剩|还[可能]|上限|限制|已满|已达|再试|再来|用完|用尽|太多|过多)"
+    r"|(?:沟通|招呼|开聊|聊天|次数|额度|机会).*(?:上限|限额|用完|用尽)|剩余?\s*\d+\s*[次个位]"
+    r"|(?:上限|用完|用尽).*明[日天]|(?i:daily limit)"
+)
+BY_HEADHUNTER = {"1": True, "2": False}  # by jobKind
 
 _PLAIN, _NOTICE, _JOB, _OPENER, _RESUME, _REQUEST, _ADVERT, _SUGGESTION = 1, 200, 201, 202, 203, 206, 214, 221
 _MEDIA = {"img": Kind.IMAGE, "audio": Kind.VOICE, "voice": Kind.VOICE, "file": Kind.FILE}
@@ -90,6 +99,10 @@ class Envelope(Model):
         return f"{self.code or self.flag} {self.msg}".strip()
 
     @property
+    def over_quota(self) -> bool:
+        return self.refused and "行为异常" not in self.msg and bool(QUOTA_WORDS.search(self.msg))
+
+    @property
     def stop(self) -> PlatformError | None:
         """What this answer says about the whole site, if anything."""
         if not self.refused:
@@ -115,10 +128,15 @@ class Contact(Model):
     im_id: str = ""  # the owner's
     name: str = ""
     company: str = ""
+    home_page: str = ""
     un_read_cnt: int = 0
     quiet: bool = False
     latest_msg_id: str = ""
     latest_msg_time: datetime | None = None
+
+    @property
+    def headhunter(self) -> bool | None:
+        return True if "/hunter/" in self.home_page else False if "/company/" in self.home_page else None
 
 
 class Receipt(Model):
@@ -128,6 +146,7 @@ class Receipt(Model):
 
 class JobFields(Model):
     job_id: str = ""
+    job_kind: str = ""
     job_title: str = ""
     job_company: str = ""
     job_salary: str = ""
@@ -147,6 +166,7 @@ class JobFields(Model):
             experience=self.req_work_year,
             degree=self.req_edu,
             id=self.job_id,
+            headhunter=BY_HEADHUNTER.get(self.job_kind),
         )
 
 
@@ -183,6 +203,7 @@ class Payload(Model):
 
 class Post(Receipt):
     direction: str = ""
+    opposite_read: bool | None = None
     revoke_flag: bool = False
     payload: Payload = Payload()
 
@@ -199,6 +220,7 @@ class Entry:
     most_bubbles: int = 1
     plain: bool = True  # it is certain to be drawn as a bubble that holds its text
     job: Job | None = None
+    read: bool | None = None  # by the other side
 
 
 @dataclass(frozen=True)
@@ -257,6 +279,7 @@ def _entry(post: Post, at: datetime) -> Entry:
         most_bubbles=0 if kind is Kind.NOTICE else max(1, len(post.payload.bodies)),
         plain=kind is Kind.TEXT and ext.ext_type == _PLAIN and len(post.payload.bodies) == 1,
         job=ext.ext_body.biz_data.job if ext.ext_type in (_JOB, _OPENER) else None,
+        read=post.opposite_read,
     )
 
 

@@ -8,24 +8,19 @@ from aiohttp import web
 
 from autoreply.demo.site import Chat, Deed, Fault, Post, PostKind, Site
 
-from . import payloads
-from .payloads import Json
+from . import jobs, payloads
+from .payloads import Json, Refusal
 from .variants import Variant
 
 Form = Mapping[str, str]
 
 CHAT_PREFIX = "com.liepin.im.c."
+OPEN_CHAT = CHAT_PREFIX + "chat.open-chat"
+SEARCH = "com.liepin.searchfront4c.pc-search-job"
 LISTED_SECONDS = 180 * 24 * 3600
 _TRACKING_HEADERS = ("X-Fscp-Trace-Id", "X-Fscp-Bi-Stat", "X-Fscp-Fe-Version")
 _EXCHANGES = {"1": Deed.WECHAT, "2": Deed.PHONE}
 _CARD_DEEDS = {PostKind.PHONE_REQUEST: Deed.PHONE, PostKind.WECHAT_REQUEST: Deed.WECHAT}
-
-
-class Refusal(Exception):
-    """Answered under HTTP 200, as every failure is."""
-
-    def __init__(self, code: str = "-1400", text: str = "出错了（400）！", flag: int = 0) -> None:
-        self.reply = {"flag": flag, "code": code, "msg": text}
 
 
 class Api:
@@ -38,11 +33,15 @@ class Api:
             "com.liepin.usercx.pc.user.base-property": self._user,
             "com.liepin.cresume.attachment.list-attachment-resume": self._attachments,
             "com.liepin.cbusi.priority.buy": self._buy,
+            "com.liepin.capply.apply-job": self._apply,
+            SEARCH: lambda form: jobs.search(site, form),
+            SEARCH + "-cond-init": lambda _: jobs.conditions(),
+            OPEN_CHAT: lambda form: jobs.open_chat(site, form),
             CHAT_PREFIX + "contact.get-contact-list": self._contacts,
             CHAT_PREFIX + "chat.unread-count": lambda _: {"count": sum(chat.unread for chat in site.chats)},
             CHAT_PREFIX + "chat.chat-list": self._history,
             CHAT_PREFIX + "chat.readed-msg": self._mark_read,
-            CHAT_PREFIX + "chat.job-preview": lambda form: payloads.job_preview(self.chat(form)),
+            CHAT_PREFIX + "chat.job-preview": lambda form: payloads.job_preview(self._site, self.chat(form)),
             CHAT_PREFIX + "chat.get-chat-job": self._job_id,
             CHAT_PREFIX + "chat.send-push": self._send_message,
             CHAT_PREFIX + "chat.send-resume": self._send_resume,
@@ -54,7 +53,10 @@ class Api:
         name = request.path.removeprefix("/api/")
         if request.method != "POST" or name not in self._calls:
             return web.Response(status=404)
-        form = {key: str(value) for key, value in (await request.post()).items()}
+        if name == SEARCH:
+            form = (await request.json())["data"]["mainSearchPcConditionForm"]
+        else:
+            form = {key: str(value) for key, value in (await request.post()).items()}
         try:
             self._admit(request, name, form)
             return web.json_response({"flag": 1, "data": self._calls[name](form)})
@@ -75,12 +77,13 @@ class Api:
             raise Refusal
         if name.endswith("get-socket-conf"):  # signed-out pages listen too, to follow the faults
             return
-        if Fault.LOGGED_OUT in faults:
+        if Fault.LOGGED_OUT in faults and not name.startswith(SEARCH):
             code = "103160306" if Variant.EXPIRY_CODE in variants else "-1401"
             raise Refusal(code, "请先登录", flag=-1701 if Variant.EXPIRY_IN_FLAG in variants else 0)
         if Fault.CAPTCHA in faults:
             raise Refusal("-1403", "账号行为异常")
-        if name.startswith(CHAT_PREFIX) and not form.get("imId") and Variant.EMPTY_OWN_ID not in variants:
+        needs_own_id = name.startswith(CHAT_PREFIX) and name != OPEN_CHAT
+        if needs_own_id and not form.get("imId") and Variant.EMPTY_OWN_ID not in variants:
             raise Refusal
 
     def _im_user(self, _: Form) -> Json:
@@ -145,13 +148,13 @@ class Api:
         return {}
 
     def _job_id(self, form: Form) -> Json:
-        job = payloads.job_preview(self.chat(form))
+        job = payloads.job_preview(self._site, self.chat(form))
         return {name: job[name] for name in ("jobId", "jobKind") if job}
 
     def _send_message(self, form: Form) -> Json:
         body = json.loads(form["payload"])["bodies"][0]
         if body["type"] == "img":
-            post = self._deliver(self.chat(form), Deed.TEXT, body["filename"], PostKind.IMAGE)
+            post = self._deliver(self.chat(form), Deed.IMAGE, body["filename"], PostKind.IMAGE)
         else:
             post = self._deliver(self.chat(form), Deed.TEXT, body["msg"], PostKind.TEXT)
         token = payloads.hex_id("token", post.number)
@@ -179,6 +182,12 @@ class Api:
             self._deliver(chat, Deed.RESUME, next(iter(self._site.attachments), ""), PostKind.RESUME)
         else:
             self._site.receive(chat, Deed.DECLINE if declined else _CARD_DEEDS[card.kind])
+        return {}
+
+    def _apply(self, form: Form) -> Json:
+        if not (vacancy := jobs.find(self._site, form["jobId"])):
+            raise Refusal
+        self._site.receive(vacancy.chat, Deed.RESUME, next(iter(self._site.attachments), ""))
         return {}
 
     def _buy(self, form: Form) -> Json:

@@ -9,6 +9,7 @@ const LIMIT = 800;
 
 const typed = new Map(); // what each chat's box holds, as far as the page knows
 let chat = null;
+let waitingImage = null; // uploaded, and sent with the next press of 发送
 let imClientId = "";
 
 const box = el("textarea.ant-im-input.ant-im-input-borderless.im-ui-textarea", {
@@ -107,6 +108,11 @@ function onkeydown(event) {
 
 function sendText() {
   const msg = typed.get(chat.id);
+  if (waitingImage) {
+    send(chat, waitingImage);
+    waitingImage = null;
+    setText(msg);
+  }
   if (!msg.trim()) return;
   edit("");
   send(chat, { msg, type: "txt" });
@@ -121,8 +127,12 @@ async function sendImage() {
   body.append("file", file);
   const reply = await fetch("https://file.liepin.com/upload/public-file.json", { method: "POST", body });
   const { url } = dataOf(await reply.json());
-  if (variant("image_sends_at_once") || (await confirm("发送图片", "ant-im-modal-footer"))) {
-    send(recipient, { type: "img", url, filename: file.name });
+  const image = { type: "img", url, filename: file.name };
+  if (variant("image_needs_send")) {
+    waitingImage = image;
+    sendButton.disabled = false;
+  } else if (variant("image_sends_at_once") || (await confirm(`发送图片 ${file.name}`, "ant-im-modal-footer"))) {
+    send(recipient, image);
   }
 }
 

@@ -71,10 +71,12 @@ async function mountEntry(connected) {
 
   await Promise.all([connected, identify(), pause(atHome ? HOME_HYDRATION_MS : 0)]);
   ready = true;
-  if (variant("drawer_starts_open")) openDrawer();
+  if (variant("drawer_starts_open") && setup.page === "portal") openDrawer();
 }
 
 on("faults", followFaults);
 const connected = connect();
 if (setup.page !== "check") pause(HEADER_MS).then(showAccount);
-if (setup.page === "portal" && !signedOut) mountEntry(connected);
+if (setup.cards) import("./search.js");
+if (setup.page === "job") await Promise.all([connected, import("./job.js")]);
+if (!signedOut && document.querySelector(".im-ui-basic-entry")) mountEntry(connected);

@@ -2,26 +2,27 @@ import { emit, setup, variant } from "./state.js";
 
 const cookie = (name) => document.cookie.match(`(?:^|; )${name}=([^;]*)`)?.[1] ?? "";
 
-// Resolves to the reply's envelope, or to null when none came.
+// Resolves to the reply's envelope, or to null when none came. A form that is a string is JSON.
 export function call(name, form = {}, host = "api-c") {
+  const isJson = typeof form === "string";
   const request = new XMLHttpRequest();
   request.open("POST", `https://${host}.liepin.com/api/com.liepin.${name}`);
   request.withCredentials = true;
   request.responseType = "json";
   const headers = {
     Accept: "application/json, text/plain, */*",
-    "Content-Type": "application/x-www-form-urlencoded",
+    "Content-Type": isJson ? "application/json" : "application/x-www-form-urlencoded",
     "X-Client-Type": "web",
     "X-Requested-With": "XMLHttpRequest",
     "X-Fscp-Version": "1.1",
-    "X-Fscp-Fe-Version": "1.0.0",
-    "X-Fscp-Std-Info": '{"client_id":"11156"}',
+    "X-Fscp-Fe-Version": isJson ? "" : "1.0.0",
+    "X-Fscp-Std-Info": JSON.stringify({ client_id: isJson ? "40108" : "11156" }),
     "X-Fscp-Trace-Id": crypto.randomUUID(),
     "X-Fscp-Bi-Stat": JSON.stringify({ location: location.href }),
     "X-XSRF-TOKEN": cookie("XSRF-TOKEN"),
   };
   for (const header of Object.entries(headers)) request.setRequestHeader(...header);
-  request.send(new URLSearchParams(form).toString());
+  request.send(isJson ? form : new URLSearchParams(form).toString());
   return new Promise((resolve) => (request.onloadend = () => resolve(request.response)));
 }
 

@@ -2,20 +2,29 @@
 
 import json
 import re
+from html import escape
 from importlib.resources import files
 from string import Template
 from urllib.parse import urlencode
 
 from aiohttp import web
 
-from autoreply.demo.site import Fault, Site
+from autoreply.demo.site import Fault, Site, Vacancy
 
+from . import job_page, jobs
 from .variants import Variant
 
 _FOLDER = files(__package__)
 _TYPES = {"css": "text/css", "js": "text/javascript"}
 _STATIC = {file.name: file for file in _FOLDER.iterdir() if file.name.rpartition(".")[2] in _TYPES}
 _PICTURE = '<svg xmlns="http://www.w3.org/2000/svg"><circle cx="60" cy="45" r="28" fill="#ffb27d"/></svg>'
+
+_LOADED_ON_DEMAND = ("search.js", "job.js", "greet.js")
+_JOB_PATH = re.compile(r"/(?:job/19|a/|lptjob/)(\d+)(?:\.shtml)?")
+_ENTRY = (
+    '<div class="im-ui-basic-entry im-ui-basic-entry-c">'
+    '<div class="im-ui-basic-entry-title">我的沟通</div></div>'
+)
 
 _HOME = "https://c.liepin.com/"
 _LOGIN_PATHS = ("/login", "/simple-login/")
@@ -36,6 +45,20 @@ def static_file(name: str) -> web.Response:
     return web.Response(text=text, content_type=_TYPES[suffix])
 
 
+def vacancy_at(site: Site, request: web.Request) -> Vacancy | None:
+    found = request.url.host == "www.liepin.com" and _JOB_PATH.fullmatch(request.path)
+    return jobs.find(site, found[1]) if found else None
+
+
+def job_document(site: Site, request: web.Request, vacancy: Vacancy) -> web.Response:
+    if Variant.BARE_LINK_CHECKED in site.variants and not request.query:
+        raise web.HTTPFound(_check_url(site, request))
+    _turn_away(site, request)
+    entry = "" if Variant.NO_ENTRY_ON_JOB_PAGE in site.variants else _ENTRY
+    title = escape(f"【{vacancy.opening.title}招聘】-猎聘")
+    return _render(site, request, "job", title, content=job_page.content(site, vacancy), entry=entry)
+
+
 def document(site: Site, request: web.Request) -> web.Response:
     host, path = request.url.host or "", request.path
     if host == "wow.liepin.com":
@@ -48,13 +71,17 @@ def document(site: Site, request: web.Request) -> web.Response:
     heading = _CHAT_HOSTS.get(host, {}).get(path)
     if heading is None:
         raise web.HTTPNotFound
+    _turn_away(site, request)
+    return _render(site, request, "portal", f"{heading}-猎聘", heading=heading, entry=_ENTRY)
+
+
+def _turn_away(site: Site, request: web.Request) -> None:
     if Fault.CAPTCHA in site.faults and Variant.LATE_CHECK not in site.variants:
         raise web.HTTPFound(_check_url(site, request))
     if Fault.LOGGED_OUT in site.faults and (
-        host == "c.liepin.com" or Variant.LOGIN_REDIRECT in site.variants
+        request.url.host == "c.liepin.com" or Variant.LOGIN_REDIRECT in site.variants
     ):
         raise web.HTTPFound("https://www.liepin.com/login?" + urlencode({"backurl": str(request.url)}))
-    return _render(site, request, "portal", f"{heading}-猎聘", heading=heading)
 
 
 def _check_url(site: Site, request: web.Request) -> str:
@@ -64,14 +91,16 @@ def _check_url(site: Site, request: web.Request) -> str:
 
 def _render(site: Site, request: web.Request, page: str, title: str, **fields: str) -> web.Response:
     back = request.query.get("backurl", "")
+    searches = request.path == "/zhaopin/" and (site.vacancies or "key" in request.query)
     setup = {
+        "cards": jobs.card_marks(site) if searches else None,
         "page": page,
         "faults": sorted(site.faults),
         "variants": sorted(site.variants),
         "checkUrl": _check_url(site, request),
         "backUrl": back if back.startswith((_HOME, "https://www.liepin.com/")) else _HOME,
     }
-    scripts = (name for name in _STATIC if name.endswith(".js"))
+    scripts = (name for name in _STATIC if name.endswith(".js") and name not in _LOADED_ON_DEMAND)
     html = _template("frame").substitute(
         title=title,
         setup=json.dumps(setup).replace("<", "\\u003c"),

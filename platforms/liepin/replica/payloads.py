@@ -4,13 +4,14 @@ import hashlib
 import json
 from typing import Any
 
-from autoreply.demo.site import Chat, Post, PostKind, Site
+from autoreply.demo.site import Chat, Post, PostKind, Site, Vacancy
 
 from .variants import Variant
 
 Json = dict[str, Any]
 
 OWNER_NAME = "陈示例"
+MASKED_COMPANY = "某互联网公司"
 FIRST_MESSAGE_ID = 1_400_000_000_000_000_000  # too big for a JavaScript number
 UNSUPPORTED = "不支持此消息查看，请登录“猎聘APP”查看消息内容！"
 
@@ -21,6 +22,13 @@ _REQUESTS = {
     PostKind.WECHAT_REQUEST: (204, "20001", "我想要和你交换微信号，你是否同意？"),
 }
 _UNLISTED_TYPES = {PostKind.INTERVIEW: 230, PostKind.UNKNOWN: 987}
+
+
+class Refusal(Exception):
+    """Answered under HTTP 200, as every failure is."""
+
+    def __init__(self, code: str = "-1400", text: str = "出错了（400）！", flag: int = 0) -> None:
+        self.reply = {"flag": flag, "code": code, "msg": text}
 
 
 def hex_id(role: str, key: object) -> str:
@@ -99,24 +107,30 @@ def message(site: Site, chat: Chat, post: Post) -> Json:
     }
 
 
-def job_preview(chat: Chat) -> Json:
+def vacancy_id(vacancy: Vacancy) -> str:
+    return str(91_000_000 + vacancy.number)
+
+
+def job_preview(site: Site, chat: Chat) -> Json:
     if chat.job is None:
         return {}
+    listed = (vacancy_id(each) for each in site.vacancies if each.chat is chat and each.opening is chat.job)
+    unlisted = str(90_000_000 + int(hex_id("job", (chat.number, chat.job.title)), 16) % 1_000_000)
     return {
-        "jobId": str(90_000_000 + int(hex_id("job", (chat.number, chat.job.title)), 16) % 1_000_000),
+        "jobId": next(listed, unlisted),
         "jobKind": "1" if _is_headhunter(chat) else "2",
         "jobTitle": chat.job.title,
         "jobDqName": chat.job.city,
         "reqWorkYear": chat.job.experience,
         "reqEdu": chat.job.degree,
         "jobSalary": chat.job.salary.lower(),
-        "jobCompany": "某互联网公司" if _is_headhunter(chat) else chat.company,
+        "jobCompany": MASKED_COMPANY if _is_headhunter(chat) else chat.company,
         "compStage": "A轮",
     }
 
 
 def _is_headhunter(chat: Chat) -> bool:
-    return "猎头" in chat.title
+    return "猎头" in chat.title or bool(chat.job and chat.job.headhunter)
 
 
 def _direction(post: Post) -> str:
@@ -169,7 +183,7 @@ def _content(site: Site, chat: Chat, post: Post) -> Json:
 
 
 def _text(site: Site, post: Post) -> Json:
-    payload = _payload(post.text, quote={})
+    payload = _payload(post.text, 1, "3" if post.preset else "1", quote={})
     if not post.outgoing:
         if Variant.SPLIT_BODIES in site.variants:
             payload["bodies"] = [{"type": "txt", "msg": line} for line in post.text.split("\n")]
@@ -204,7 +218,9 @@ def _resume(post: Post) -> Json:
 
 def _job_card(site: Site, chat: Chat, post: Post) -> Json:
     """With text it is the recruiter's opener; without, a recommendation."""
-    job = {"jobId": "90000001", "jobTitle": "后端工程师", "jobCompany": chat.company} | job_preview(chat)
+    job = {"jobId": "90000001", "jobTitle": "后端工程师", "jobCompany": chat.company} | job_preview(
+        site, chat
+    )
     card = {name: job.get(name, "") for name in ("jobTitle", "jobCompany", "jobSalary")}
     if post.outgoing:
         return _payload("[职位卡片]", 201, "1", **card)

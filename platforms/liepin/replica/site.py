@@ -4,7 +4,7 @@ import contextlib
 
 from aiohttp import web
 
-from autoreply.demo.site import Chat, Fault, Post, Site
+from autoreply.demo.site import Chat, Fault, Post, Site, Vacancy
 
 from . import pages, payloads
 from .api import Api
@@ -19,6 +19,7 @@ class LiepinReplica(Site):
     def __init__(self) -> None:
         super().__init__()
         self._sockets: set[web.WebSocketResponse] = set()
+        self._last_shown: Vacancy | None = None
 
     def chat_id(self, chat: Chat) -> str:
         return payloads.hex_id("recruiter-im", chat.number)
@@ -31,6 +32,10 @@ class LiepinReplica(Site):
         if request.url.host in ("api-c.liepin.com", "api-im.liepin.com", "file.liepin.com"):
             response = await self._serve_api(request)
             response.headers.update(_cross_origin_headers(request))
+        elif vacancy := pages.vacancy_at(self, request):
+            if Fault.STALE_DETAIL not in self.faults or not self._last_shown:
+                self._last_shown = vacancy
+            response = pages.job_document(self, request, self._last_shown)
         else:
             response = pages.document(self, request)
         self._set_cookies(response)

@@ -56,3 +56,16 @@ class Variant(StrEnum):
     LATE_ECHO_ACKNOWLEDGED = auto()  # a send whose echo is late still gets its reply at once
     CHOOSER_THEN_CONFIRM = auto()  # the choice of file is followed by the confirmation
     IMAGE_SENDS_AT_ONCE = auto()  # an uploaded image needs no further button
+    IMAGE_NEEDS_SEND = auto()  # the further button is the box's 发送, not a dialog's; it beats the above
+
+    # Search and jobs
+    HYPHENATED_CARDS = auto()  # the results have the older class names
+    VISITORS_FIND_NOTHING = auto()  # a signed-out search has no results
+    NO_LIST_WHEN_EMPTY = auto()  # an answer with no results has no jobCardList
+    ADVERTS_UNFLAGGED = auto()  # only its card tells an advert
+    LEAKING_CITIES = auto()  # a job in another city follows the results
+    SUBSCRIBE_POPUP = auto()  # an offer lies over the paging
+    BARE_LINK_CHECKED = auto()  # a job's address without a card's query leads to the security check
+    NO_ENTRY_ON_JOB_PAGE = auto()  # a job's page does not draw the chat's entry
+    SUGGESTIONS_FIRST = auto()  # 猜你喜欢 comes before the job in the document
+    KINDS_DISAGREE = auto()  # a button's data-jobkind is not the one in its data-params

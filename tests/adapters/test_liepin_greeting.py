@@ -1,0 +1,231 @@
+"""What is particular to greeting on 猎聘: its results, its pages for jobs, and its button that lies."""
+
+from dataclasses import replace
+
+import pytest
+import pytest_asyncio
+from autoreply.platforms.liepin import listings, wire
+from autoreply.platforms.liepin.adapter import LiepinAdapter
+
+from autoreply.contract import (
+    CannotTell,
+    Challenge,
+    Contacted,
+    Kind,
+    NeedsLogin,
+    Obstructed,
+    OverQuota,
+    PageBlanked,
+    PageChanged,
+    Refused,
+    Sent,
+)
+from autoreply.demo.site import Deed, Fault, Opening
+
+once = pytest.mark.parametrize("driver", ["playwright"])
+
+
+@pytest.fixture
+def platform():
+    return "liepin"
+
+
+@pytest.fixture
+def vacancy(site):
+    return site.add_vacancy(Opening(), "示例科技", "负责订单系统。\n熟悉 <Python>。")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def posting(adapter, vacancy):
+    (found,) = (await adapter.search("后端", "杭州", 1)).postings
+    return found
+
+
+def go_on():
+    return True
+
+
+@pytest.mark.parametrize(
+    ("words", "is_quota"),
+    [
+        ("今日沟通人数已达上限", True),
+        ("您今天还可以和30位招聘者沟通", True),
+        ("打招呼次数已用完", True),
+        ("今日沟通过于频繁，请明天再试", True),
+        ("剩余 5 次", True),
+        ("简历完整度不足", False),
+        ("操作过于频繁，请稍后再试", False),
+        ("今日账号行为异常，已限制沟通", False),
+    ],
+)
+def test_a_refusal_that_speaks_of_a_daily_limit_is_the_quota(words, is_quota):
+    assert wire.Envelope.model_validate({"flag": 0, "msg": words}).over_quota is is_quota
+
+
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [
+        (None, CannotTell),
+        ({"flag": 0, "code": "-1400"}, CannotTell),
+        ({"flag": 0, "code": "-1401"}, NeedsLogin),
+        ({"flag": 1, "data": {"data": {"jobCardList": [{"position": {}}]}}}, PageChanged),
+        (
+            {"flag": 1, "data": {"data": {"jobCardList": [{"job": {"jobId": 1, "title": "后端"}}]}}},
+            PageChanged,
+        ),
+    ],
+)
+def test_a_failed_search_is_never_an_empty_one(body, error):
+    with pytest.raises(error):
+        listings.listing(body)
+
+
+async def test_a_job_is_found_read_and_greeted(adapter, site, vacancy, posting):
+    viewed = await adapter.view(posting)
+    assert (viewed.job.description, viewed.job.headhunter) == (vacancy.description, False)
+
+    assert await adapter.contact(viewed, go_on) == Contacted()
+    await adapter.scan(None)
+    chat = await adapter.read(posting.recruiter_id, set())
+
+    assert (chat.job.id, chat.read_by_recruiter) == (posting.job.id, False)
+    assert isinstance(await adapter.send_text(chat, "我做过订单系统。", go_on), Sent)
+    assert [(each.chat, each.deed) for each in site.received] == [
+        (vacancy.chat, Deed.CONTACT),
+        (vacancy.chat, Deed.TEXT),
+    ]
+
+
+async def test_pages_hold_results_only_and_go_on_despite_has_next(adapter, site):
+    vacancies = [site.add_vacancy(Opening(f"后端{n}", headhunter=n == 1), "示例科技") for n in range(45)]
+    vacancies[2].closed = True
+
+    pages = [await adapter.search("后端", None, number) for number in (1, 2)]
+
+    found = [posting for page in pages for posting in page.postings]
+    assert [page.has_more for page in pages] == [True, False]
+    assert [each.job.title for each in found] == [each.opening.title for each in vacancies]
+    assert [each.job.title for each in found if each.closed] == ["后端2"]
+    assert [each.job.title for each in found if each.job.headhunter] == ["后端1"]
+    assert site.page_loads == (2 if "subscribe_popup" in site.variants else 1)
+    assert (await adapter.search("会计", None, 1)).postings == ()
+
+
+@once
+async def test_a_visitors_empty_results_are_a_lost_login(adapter, site, vacancy):
+    site.variants = frozenset({"visitors_find_nothing"})
+    site.switch(Fault.LOGGED_OUT)
+
+    with pytest.raises(NeedsLogin):
+        await adapter.search("后端", None, 1)
+
+
+@once
+async def test_a_refusal_is_not_hidden_by_the_label_that_turns(adapter, site, page, posting):
+    site.switch(Fault.REFUSED_SEND)
+    assert await adapter.contact(posting, go_on) == Refused("30011 简历完整度不足")
+    assert await page.locator(".job-apply-container .btn-main").inner_text() == "继续聊"
+    assert not (await adapter.view(posting)).contacted
+
+    site.switch(Fault.QUOTA_WARNING)
+    assert isinstance(await adapter.contact(posting, go_on), OverQuota)
+    assert site.chats == []
+
+
+@once
+async def test_what_changed_since_the_view_stops_the_click(adapter, site, vacancy, posting):
+    await adapter.view(posting)
+    vacancy.closed = True
+    with pytest.raises(Obstructed, match="job_closed"):
+        await adapter.contact(posting, go_on)
+
+    vacancy.closed = False
+    site.chats.append(vacancy.chat)
+    with pytest.raises(Obstructed, match="in_contact"):
+        await adapter.contact(posting, go_on)
+    with pytest.raises(Obstructed, match="this recruiter"):
+        await adapter.contact(replace(posting, recruiter_id="b" * 32), go_on)
+    assert site.received == []
+
+
+@once
+async def test_a_link_that_leaves_the_site_is_not_loaded(adapter, page, posting):
+    for link in (
+        "https://careers.example.invalid/job/1.shtml",
+        "https://www.liepin.com.example.invalid/job/1.shtml",
+        "https://www.liepin.com/redirect?to=/job/1.shtml",
+    ):
+        with pytest.raises(Obstructed, match="not to a job on this site"):
+            await adapter.view(replace(posting, link=link))
+
+    assert page.url.startswith("https://www.liepin.com/zhaopin/")
+
+
+@once
+async def test_a_loose_override_reaches_neither_a_suggestion_nor_the_application(
+    site, page, vacancy, posting
+):
+    site.variants = frozenset({"suggestions_first"})
+
+    with pytest.raises(Obstructed, match="unproven"):
+        await LiepinAdapter(page, {"job_chat": ".apply-box a"}).contact(posting, go_on)
+    await LiepinAdapter(page, {"job_chat": ".btn-main"}).contact(posting, go_on)
+
+    assert [(each.chat, each.deed) for each in site.received] == [(vacancy.chat, Deed.CONTACT)]
+
+
+@once
+async def test_neither_a_jobs_words_nor_many_loads_pass_for_a_block(adapter, site, vacancy, posting):
+    site.variants = frozenset({"no_entry_on_job_page"})
+    vacancy.description = "识别账号行为异常与访问过于频繁。该职位已暂停招聘的提示由你负责。"
+
+    for _ in range(5):
+        with pytest.raises(Obstructed, match="called_off"):
+            await adapter.contact(posting, lambda: False)
+    await adapter.raise_if_stopped()
+
+
+@once
+@pytest.mark.parametrize(
+    ("fault", "error"),
+    [(Fault.CAPTCHA, Challenge), (Fault.LOGGED_OUT, NeedsLogin), (Fault.BLANK_PAGE, PageBlanked)],
+)
+async def test_a_jobs_page_that_turns_us_away_is_named(adapter, site, posting, eventually, fault, error):
+    await adapter.view(posting)
+    site.switch(fault)
+
+    async def named():
+        try:
+            await adapter.view(posting)
+        except error:
+            return True
+        return False
+
+    await eventually(named)
+
+
+@once
+@pytest.mark.parametrize("variants", [[], ["image_sends_at_once"], ["image_needs_send"]], ids=str)
+async def test_an_image_goes_once_however_the_page_takes_it(
+    adapter, site, recruiter, read, tmp_path, variants
+):
+    site.variants = frozenset(variants)
+    chat = recruiter()
+    image = tmp_path / "微信图片_简历.png"
+    image.write_bytes(b"\x89PNG\r\n\x1a\n")
+
+    delivery = await adapter.send_image(await read(chat), image, go_on)
+
+    assert (delivery.message.kind, (await read(chat)).messages[-1].id) == (Kind.IMAGE, delivery.message.id)
+    assert [(each.deed, each.content) for each in site.received] == [(Deed.IMAGE, image.name)]
+
+
+@once
+async def test_a_search_does_not_take_the_page_from_under_the_owner(adapter, page, recruiter, read):
+    await read(recruiter())
+    await page.locator("textarea").fill("我还没写完")
+
+    with pytest.raises(Obstructed, match="box_occupied"):
+        await adapter.search("后端", None, 1)
+
+    assert await page.locator("textarea").input_value() == "我还没写完"
