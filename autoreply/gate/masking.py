@@ -7,7 +7,7 @@ from autoreply.gate import contacts
 from autoreply.gate.private import Secrets
 from autoreply.gate.situation import Situation
 from autoreply.gate.spelling import merged
-from autoreply.gate.text import Text
+from autoreply.gate.text import Span, Text
 
 MASK = "[已隐去]"
 
@@ -23,12 +23,21 @@ def masked_facts(situation: Situation) -> dict[str, str]:
     return {name: value for name, _, value in lines if value}
 
 
+def hidden_spans(written: str, situation: Situation) -> list[Span]:
+    """The places that `masker` would hide."""
+    return _spans(written, Secrets.of(situation), contacts.own(situation))
+
+
+def _spans(written: str, secrets: Secrets, own: contacts.Own) -> list[Span]:
+    text = Text.of(written)
+    return merged([*contacts.spans(text, own), *(span for _, span in secrets.found_in(text))])
+
+
 @lru_cache(maxsize=512)
 def _masked(written: str, secrets: Secrets, own: contacts.Own) -> str:
-    text = Text.of(written)
     pieces: list[str] = []
     done = 0
-    for start, end in merged([*contacts.spans(text, own), *(span for _, span in secrets.found_in(text))]):
+    for start, end in _spans(written, secrets, own):
         pieces += [written[done:start], MASK]
         done = end
     return "".join(pieces) + written[done:]

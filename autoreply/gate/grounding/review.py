@@ -6,6 +6,7 @@ from functools import cached_property
 
 from autoreply.contract import Job, Sender
 from autoreply.gate import links, words
+from autoreply.gate.grounding import pitch
 from autoreply.gate.grounding.clauses import Clause, Mood, clauses
 from autoreply.gate.grounding.evidence import Evidence, wording
 from autoreply.gate.grounding.terms import specific
@@ -27,6 +28,9 @@ class Review:
         self.this_month = situation.now.year * 12 + situation.now.month
 
         conversation = situation.conversation
+        if draft.with_contact:
+            career = pitch.longest_span(self.evidence, self.this_month)
+            self.clauses = pitch.told_apart(self.clauses, conversation, career)
         said = "\n".join(each.text for each in conversation.messages if each.sender is Sender.RECRUITER)
         job = "\n".join(each for each in astuple(conversation.job or Job("")) if isinstance(each, str))
         self.theirs = "\n".join(map(plain, (conversation.company, job[:_RECENT], said[-_RECENT:])))
