@@ -41,6 +41,7 @@ class Cause(StrEnum):
     KEY_REFUSED = auto()
     UNREACHABLE = auto()
     TIMEOUT = auto()
+    BROKEN = auto()
     ERROR = auto()
 
 

@@ -1,9 +1,10 @@
-"""The one loop: render, call, validate, ask again, fall back."""
+"""The one loop: render, call, validate, ask again, fall back. It can also stream."""
 
 import asyncio
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import structlog
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from autoreply.agent import prompts, provider
 from autoreply.agent.caller import Caller
+from autoreply.agent.curtain import Cues, Curtain, Mistaken
 from autoreply.agent.failures import Cause, ProviderError
 from autoreply.agent.ledger import Call, Ledger
 from autoreply.agent.parsing import Malformed, extract_object
@@ -28,6 +30,7 @@ LONGEST_ECHO = 2000  # characters of a refused answer that are shown back to the
 KEYRING_SECONDS = 60
 
 Answer = TypeVar("Answer", bound=BaseModel)
+Result = TypeVar("Result")
 Context = Mapping[str, Any]
 
 
@@ -40,10 +43,20 @@ class Task(Generic[Answer]):
     shorten: Callable[[Context], Context | None] = lambda _: None  # None when nothing more can be spared
 
 
+@dataclass(frozen=True)
+class Speech:
+    """A task whose answer is plain text, shown as it is written."""
+
+    name: str
+    context: Context
+    cues: Cues
+
+
 class NoAnswer(Exception):
     def __init__(self) -> None:
         self.reasons: list[Phrase] = []  # one per model
         self.nearest: Any = None  # the last answer that had the right shape, though the task objected
+        self.shown = ""  # of a stream that then broke
 
 
 @dataclass(frozen=True)
@@ -56,29 +69,39 @@ class Agent:
     clock: Clock = field(default_factory=Clock)
 
     async def run(self, task: Task[Answer]) -> Answer:
+        return await self._in_turn(task.name, partial(self._ask, task))
+
+    async def stream(self, speech: Speech, show: Callable[[str], None]) -> str:
+        """One round: no model is asked twice, and none follows one whose words have been shown."""
+        return await self._in_turn(speech.name, partial(self._listen, speech, show))
+
+    async def _in_turn(
+        self, name: str, attempt: Callable[[ModelSettings, NoAnswer], Awaitable[Result]]
+    ) -> Result:
         failure = NoAnswer()
         for model in self.models:
             self._obey_cap(failure)
             try:
-                return await self._ask(model, task, failure)
+                return await attempt(model, failure)
             except ProviderError as error:
                 # Not exc_info: structlog's default prints local variables, the key among them.
                 causes = redact("".join(traceback.format_exception(error)))
-                log.warning("model failed", step=task.name, model=model.model, exception=causes)
+                log.warning("model failed", step=name, model=model.model, exception=causes)
                 self.ledger.failed(model, error.phrase)
                 failure.reasons.append(error.phrase)
+            if failure.shown:
+                break
         raise failure
 
-    async def _ask(self, model: ModelSettings, task: Task[Answer], failure: NoAnswer) -> Answer:
+    async def _ask(self, task: Task[Answer], model: ModelSettings, failure: NoAnswer) -> Answer:
         caller = Caller(await _locate(model), self.ledger, self.clock)
         context, correction, asks = task.context, list[Turn](), 0
         while asks < ASKS_PER_MODEL:
             self._obey_cap(failure)
             turns = [*prompts.opening_turns(task.name, context), *correction]
             try:
-                completion = await caller.complete(turns)
+                completion = await self._call(task.name, model, caller, turns)
             except ProviderError as error:
-                self.record(Call(task.name, model, turns, Completion(), str(error)))
                 if error.cause is not Cause.OVERFLOW or (shorter := task.shorten(context)) is None:
                     raise
                 context = shorter
@@ -95,6 +118,39 @@ class Agent:
             ]
             asks += 1
         raise ProviderError(phrase("model.unusable", model=model.model, times=ASKS_PER_MODEL))
+
+    async def _listen(
+        self, speech: Speech, show: Callable[[str], None], model: ModelSettings, failure: NoAnswer
+    ) -> str:
+        curtain = Curtain(speech.cues, show)
+        caller = Caller(await _locate(model), self.ledger, self.clock, curtain.hear)
+        turns = prompts.opening_turns(speech.name, speech.context)
+        try:
+            completion = await self._call(speech.name, model, caller, turns)
+        except Mistaken:
+            raise ProviderError(phrase("model.mistaken", model=model.model)) from None
+        finally:
+            failure.shown = curtain.shown
+        if completion.whole:
+            curtain.finish()
+        usable = completion.whole and curtain.shown
+        fault = None if usable else ProviderError(phrase("model.cut_short", model=model.model))
+        self.record(Call(speech.name, model, turns, completion, str(fault or "")))
+        if fault:
+            raise fault
+        return curtain.shown.rstrip()
+
+    async def _call(self, name: str, model: ModelSettings, caller: Caller, turns: list[Turn]) -> Completion:
+        """Records a call that gives no completion, even a cancelled one."""
+        try:
+            return await caller.complete(turns)
+        except BaseException as error:
+            why = str(error) or type(error).__name__
+            try:
+                self.record(Call(name, model, turns, caller.unfinished(turns), why))
+            except Exception:  # it must not take the place of a cancellation
+                log.exception("a failed call was not recorded", step=name)
+            raise
 
     def _obey_cap(self, failure: NoAnswer) -> None:
         if reached := self.ledger.cap_reached():

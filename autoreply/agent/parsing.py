@@ -8,8 +8,8 @@ from typing import Any
 import json_repair
 
 _REASONING = r"(?:think|thinking|thought|reasoning|reflection)"
-_CLOSED = re.compile(rf"</{_REASONING}>|◁/think▷", re.IGNORECASE)
-_OPENED = re.compile(rf"<{_REASONING}>|◁think▷", re.IGNORECASE)
+CLOSED = re.compile(rf"</{_REASONING}>|◁/think▷", re.IGNORECASE)
+OPENED = re.compile(rf"<{_REASONING}>|◁think▷", re.IGNORECASE)
 _FENCE = re.compile(r"\A```[a-zA-Z]*|```\Z")
 
 
@@ -21,8 +21,8 @@ def extract_object(answer: str) -> Any:
     # Tags inside a whole object are part of a field's text. They stay there, for the gate to hold.
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(_FENCE.sub("", answer.strip()), strict=False)
-    visible = _CLOSED.split(answer)[-1]
-    if _OPENED.search(visible):
+    visible = CLOSED.split(answer)[-1]
+    if OPENED.search(visible):
         raise Malformed("cut_off")
     start, end = visible.find("{"), visible.rfind("}")
     if start < 0:

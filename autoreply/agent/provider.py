@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -21,6 +23,8 @@ OLLAMA_WINDOWS = (8192, 16384, 32768)  # few sizes, since Ollama loads the model
 ANSWER_TOKENS = 2048
 GATEWAY_STATUSES = {407, 502, 503, 504}  # a proxy answers with these itself
 
+Hear = Callable[[str, str], None]  # a piece of text, and of the reasoning that the server sets apart
+
 
 @dataclass(frozen=True)
 class Completion:
@@ -39,6 +43,11 @@ class Endpoint:
     address: str  # fit to be shown
     proxy: str | None
     key: str | None = field(repr=False)
+
+    @property
+    def is_free(self) -> bool:
+        """It runs on the owner's own machine."""
+        return self.provider in OLLAMA and not self.model.api_key_env
 
 
 @cache
@@ -71,30 +80,84 @@ async def complete(
     endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any], deadline: float
 ) -> Completion:
     """`deadline` is in the event loop's time."""
-    model = endpoint.model
     arguments = _arguments(endpoint, turns, fields)
-    try:
-        async with asyncio.timeout_at(deadline):  # litellm's own applies to each read
-            response = await load_litellm().acompletion(
-                model=model.model,
-                messages=turns,
-                api_base=model.api_base,
-                api_key=endpoint.key,
-                drop_params=True,
-                timeout=model.timeout_seconds,  # never the time left: litellm keeps a client for each value
-                max_retries=0,
-                num_retries=0,
-                **arguments,
-            )
+    async with _until(deadline, endpoint):
+        response = await _request(endpoint, turns, arguments)
         choice = response.choices[0]
-    except Exception as error:
-        raise _explained(endpoint, error) from error
     # litellm reports any reason that it does not know, such as a network error, as "stop".
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
     whole = choice.finish_reason == "stop" and (native and native.lower()) in NATURAL_ENDS
     usage = getattr(response, "usage", None)
     tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
     return Completion(choice.message.content or "", whole, *tokens, _list_price(endpoint, response), True)
+
+
+async def stream(
+    endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any], deadline: float, hear: Hear
+) -> Completion:
+    """As `complete`, and each piece goes to `hear` when it arrives."""
+    if endpoint.provider in OLLAMA:
+        # In Ollama's stream, litellm drops the tags around reasoning and keeps the reasoning.
+        completion = await complete(endpoint, turns, fields | {"stream_options": None}, deadline)
+        hear(completion.text, "")
+        return completion
+    async with _until(deadline, endpoint):
+        response = await _request(endpoint, turns, _arguments(endpoint, turns, fields) | {"stream": True})
+    text = ""
+    usage: Any = None
+    async with aclosing(response):
+        while True:
+            async with _until(deadline, endpoint, streaming=True):
+                chunk = await anext(response, None)
+            if chunk is None:
+                break
+            usage = getattr(chunk, "usage", None) or usage
+            for choice in chunk.choices[:1]:
+                text += choice.delta.content or ""
+                hear(choice.delta.content or "", getattr(choice.delta, "reasoning_content", None) or "")
+    # Not the last chunk's reason, which litellm makes "stop" if it was unknown or never came.
+    reason = response.received_finish_reason or response.intermittent_finish_reason or ""
+    counted = usage and usage.prompt_tokens
+    tokens = (usage.prompt_tokens, usage.completion_tokens or 0) if counted else _estimate(turns, text)
+    return Completion(text, reason.lower() in NATURAL_ENDS, *tokens, _price_of(endpoint, *tokens), True)
+
+
+def unfinished(endpoint: Endpoint, turns: list[Turn], text: str) -> Completion:
+    """A call that was cut short is billed all the same, though no count comes."""
+    tokens = _estimate(turns, text)
+    return Completion(text, False, *tokens, _price_of(endpoint, *tokens), True)
+
+
+def _estimate(turns: list[Turn], text: str) -> tuple[int, int]:
+    """A character is about a token."""
+    return sum(len(turn["content"]) for turn in turns), len(text)
+
+
+@asynccontextmanager
+async def _until(deadline: float, endpoint: Endpoint, *, streaming: bool = False) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout_at(deadline):  # litellm's own applies to each read
+            yield
+    except Exception as error:
+        failure = _explained(endpoint, error)
+        if streaming and failure.cause is not Cause.TIMEOUT:
+            failure = _failure(endpoint, Cause.BROKEN, failure.said)
+        raise failure from error
+
+
+async def _request(endpoint: Endpoint, turns: list[Turn], arguments: dict[str, Any]) -> Any:
+    model = endpoint.model
+    return await load_litellm().acompletion(
+        model=model.model,
+        messages=turns,
+        api_base=model.api_base,
+        api_key=endpoint.key,
+        drop_params=True,
+        timeout=model.timeout_seconds,  # never the time left: litellm keeps a client for each value
+        max_retries=0,
+        num_retries=0,
+        **arguments,
+    )
 
 
 def _usual_address(provider: str) -> str:
@@ -140,10 +203,21 @@ def _arguments(endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any]) ->
 
 
 def _list_price(endpoint: Endpoint, response: Any) -> float | None:
-    if endpoint.provider in OLLAMA and not endpoint.model.api_key_env:
-        return 0.0  # the owner's own machine
+    if endpoint.is_free:
+        return 0.0
     # litellm also gives 0 for a model that it has no price for.
     return response._hidden_params.get("response_cost") or None
+
+
+def _price_of(endpoint: Endpoint, input_tokens: int, output_tokens: int) -> float | None:
+    """The list price of a call that left no whole response."""
+    if endpoint.provider in OLLAMA:  # litellm would ask the server, and block
+        return 0.0 if endpoint.is_free else None
+    try:
+        costs = load_litellm().cost_per_token(endpoint.model.model, input_tokens, output_tokens)
+    except Exception:  # a plain one, for a model that it does not know
+        return None
+    return sum(costs) or None
 
 
 def _explained(endpoint: Endpoint, error: Exception) -> ProviderError:

@@ -1,7 +1,6 @@
 """Answers with server-sent events while some work runs. `static/events.js` reads them."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ import structlog
 from fastapi.sse import EventSourceResponse, format_sse_event
 from starlette.types import Receive, Scope, Send
 
+from autoreply.agent.prompts import quote
 from autoreply.console.web import Visitor
 from autoreply.phrases import Problem
 
@@ -25,12 +25,11 @@ class EventStream(EventSourceResponse):
 
     def emit(self, event: str, value: Any) -> None:
         """A named event, whose data is `value` as one line of JSON."""
-        # In ASCII, since some clients also end a line at U+2028 and its like.
-        self._unsent.put_nowait(format_sse_event(event=event, data_str=json.dumps(value)))
+        self._unsent.put_nowait(format_sse_event(event=event, data_str=quote(value)))
 
-    def message(self, data: str) -> None:
+    def message(self, data: str, id: str | None = None) -> None:
         """An event with no name."""
-        self._unsent.put_nowait(format_sse_event(data_str=data))
+        self._unsent.put_nowait(format_sse_event(data_str=data, id=id))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A task of its own is cancelled once, and can clean up. Starlette would cancel each of its awaits.

@@ -2,22 +2,40 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from aiohttp import web
 
 from autoreply.demo.server import serve
 
-Line = str | dict[str, Any] | web.Response  # raw text, a decision, or the whole response
+USAGE = {"prompt_tokens": 900, "completion_tokens": 60, "total_tokens": 960}
+PIECE_CHARS = 4
+GLANCE_SECONDS = 0.02
+
+
+class Mishap(Enum):
+    RESET = auto()  # the connection is dropped
+    STALL = auto()  # nothing more comes, until the client leaves
+
+
+@dataclass(frozen=True)
+class Stream:
+    pieces: Iterable[str | dict[str, str] | Mishap]  # text, or a whole delta; getting the next may block
+    finish_reason: str | None = "stop"  # None: the stream just ends
+
+
+# Raw text, a decision, or the whole response. Text is streamed to a request that asks for that.
+Line = str | dict[str, Any] | web.Response | Stream
 Script = Callable[[dict[str, Any]], Line]
 
 
 def completion(text: str, finish_reason: str = "stop") -> web.Response:
     choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": text}}
-    usage = {"prompt_tokens": 900, "completion_tokens": 60, "total_tokens": 960}
-    return web.json_response({"id": "scripted", "model": "scripted", "choices": [choice], "usage": usage})
+    return web.json_response({"id": "scripted", "model": "scripted", "choices": [choice], "usage": USAGE})
 
 
 def refusal(status: int, message: str, retry_after: str | None = None) -> web.Response:
@@ -29,6 +47,7 @@ class ScriptedModel:
     def __init__(self, script: Script) -> None:
         self.script = script  # given each request's body; it may block
         self.requests: list[dict[str, Any]] = []
+        self.hang_ups = 0  # streams whose client left before their end
         self.settings: dict[str, Any] = {}  # an entry for [[models]], while it is served
 
     @contextmanager
@@ -37,13 +56,46 @@ class ScriptedModel:
             self.settings = {"model": "openai/scripted", "api_base": f"http://127.0.0.1:{port}/v1"}
             yield self
 
-    async def _answer(self, request: web.Request) -> web.Response:
+    async def _answer(self, request: web.Request) -> web.StreamResponse:
         body = await request.json() | {"authorization": request.headers.get("Authorization")}
         self.requests.append(body)
         line = await asyncio.to_thread(self.script, body)
         if isinstance(line, web.Response):
             return line
-        return completion(line if isinstance(line, str) else json.dumps(line, ensure_ascii=False))
+        if not isinstance(line, Stream):
+            text = line if isinstance(line, str) else json.dumps(line, ensure_ascii=False)
+            if not body.get("stream"):
+                return completion(text)
+            line = Stream(text[at : at + PIECE_CHARS] for at in range(0, len(text), PIECE_CHARS))
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        try:
+            await _play(line, request, response, with_usage="stream_options" in body)
+        except ConnectionError:
+            self.hang_ups += 1
+        return response
+
+
+async def _play(stream: Stream, request: web.Request, response: web.StreamResponse, with_usage: bool) -> None:
+    async def send(**fields: Any) -> None:
+        chunk = {"id": "scripted", "object": "chat.completion.chunk", "model": "scripted"} | fields
+        await response.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+    await response.prepare(request)
+    pieces = iter(stream.pieces)
+    while (piece := await asyncio.to_thread(next, pieces, None)) is not None:
+        while piece is Mishap.STALL and request.transport:
+            await asyncio.sleep(GLANCE_SECONDS)
+        if request.transport is None:
+            raise ConnectionResetError
+        if piece is Mishap.RESET:
+            request.transport.close()
+            return
+        await send(choices=[{"index": 0, "delta": {"content": piece} if isinstance(piece, str) else piece}])
+    if stream.finish_reason:
+        await send(choices=[{"index": 0, "delta": {}, "finish_reason": stream.finish_reason}])
+        if with_usage:
+            await send(choices=[], usage=USAGE)
+        await response.write(b"data: [DONE]\n\n")
 
 
 def chat_in(request: dict[str, Any]) -> str:
