@@ -5,13 +5,18 @@ import sys
 
 from autoreply.cli import (  # noqa: F401 (register commands)
     coach,
+    coach_calendar,
+    coach_resume,
     console,
     data,
     doctor,
     facts,
+    filters,
+    greet,
     inbox,
     init,
     keys,
+    practice,
     running,
     service,
     state,

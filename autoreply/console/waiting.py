@@ -49,6 +49,17 @@ def inbox(workspace: Workspace, page: int, kept: Collection[int] = ()) -> View:
         }
 
 
+def address_of(workspace: Workspace, item: int) -> str:
+    """Of an item's card, on whichever page that is now."""
+    order = (_has_reason([SCAM]).desc(), _has_reason(URGENT).desc(), Batch.id)
+    with workspace.store.reading() as db:
+        waiting = select(Batch.id, Batch.chat_id).join(Chat).where(Batch.state.in_(IN_INBOX))
+        for place, (each, chat_id) in enumerate(db.execute(waiting.order_by(*order)).all()):
+            if each == item:
+                return f"/?page={place // PAGE_SIZE + 1}#chat-{chat_id}"
+    return "/"
+
+
 def unseen_message(workspace: Workspace, item: int) -> str:
     """The last thing said in an item's chat, if that was after the item was drafted."""
     with workspace.store.reading() as db:

@@ -39,7 +39,7 @@ class Field:
             return ""
         if self.control is Control.SWITCH:
             return "on" if value else ""
-        if self.control is Control.LIST:
+        if self.control is Control.LIST and not isinstance(value, str):  # one city needs no list
             return "\n".join(map(str, value))
         if self.control is Control.PAIR:
             return ", ".join(map(_show_number, value))

@@ -30,10 +30,10 @@ class Singles:
             text = typed.get(field.name, "" if field.control is Control.SWITCH else None)
             if text is None or not field.differs(text, self._value(edit.file, field)):
                 continue
-            new = field.read(text)
+            old, new = value_at(edit.file.written, field.key), field.read(text)
             if field.required and new in (None, []):
                 edit.faults[field.name] = REQUIRED
-            elif field.control is Control.LIST and (old := value_at(edit.file.written, field.key)):
+            elif field.control is Control.LIST and isinstance(old, list) and old:
                 edit.changes |= _entry_by_entry(field.key, [str(each).strip() for each in old], new)
             else:
                 edit.changes[field.key] = new

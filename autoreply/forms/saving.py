@@ -10,6 +10,7 @@ from autoreply.forms import model_keys
 from autoreply.forms.edit import Edit, FormError
 from autoreply.forms.fields import Typed
 from autoreply.forms.sections import MODELS, SECTIONS
+from autoreply.greet import picture
 from autoreply.phrases import Phrase, Problem, phrase
 from autoreply.resume import read_resume
 from autoreply.settings import Mode, ModelSettings
@@ -37,6 +38,8 @@ def save(path: Path, version: str, section: str, typed: Typed) -> None:
         settings, before = edit.checked(), file.settings
         if settings.profile.resume and settings.profile.resume != before.profile.resume:
             _check_resume(settings.profile.resume)
+        if settings.greet.image and settings.greet.image != before.greet.image:
+            _check_image(settings.greet.image)
         if section == "models":
             rows = dict(zip(MODELS.ordered(typed, file), settings.models, strict=True))
             _check_models(typed, rows, before.models)
@@ -96,6 +99,11 @@ def _check_models(typed: Typed, rows: model_keys.Rows, saved: list[ModelSettings
                     {MODELS.control(row, "api_base"): phrase("console_settings.bad_address")}
                 ) from None
     model_keys.check(typed, rows, saved)
+
+
+def _check_image(path: Path) -> None:
+    if flaw := next(picture.flaws(path), None):
+        raise FormError({"greet.image": flaw})
 
 
 def _check_resume(path: Path) -> None:

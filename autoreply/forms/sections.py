@@ -69,6 +69,51 @@ MODELS = Blocks(
         Field("prices", Control.PAIR),
     ),
 )
+SEARCH = Singles(
+    "search",
+    (
+        Field("greet.keywords", Control.LIST),
+        Field("greet.city", Control.LIST),
+        _number("greet.max_inactive_days"),
+    ),
+)
+JOB_FILTERS = Singles(
+    "job_filters",
+    (
+        Field("greet.require_title_words", Control.LIST),
+        Field("greet.exclude_title_words", Control.LIST),
+        Field("greet.require_words", Control.LIST),
+        Field("greet.exclude_words", Control.LIST),
+        Field("greet.min_salary"),
+        Field("greet.max_degree"),
+        Field("greet.min_experience_years", Control.NUMBER),
+        Field("greet.max_experience_years", Control.NUMBER),
+        Field("greet.exclude_headhunters", Control.SWITCH),
+        Field("greet.exclude_outsourcing", Control.SWITCH),
+    ),
+)
+GREETING = Singles(
+    "greeting",
+    (
+        Field("greet.text", Control.TEXT),
+        Field("greet.instructions", Control.TEXT),
+        Field("greet.image"),
+        Field("greet.follow_up_days", Control.NUMBER),
+        Field("greet.follow_up_text", Control.TEXT),
+    ),
+)
+ROUNDS = Singles(
+    "rounds",
+    (
+        Field("greet.enabled", Control.SWITCH),
+        Field("greet.workdays_only", Control.SWITCH),
+        _number("greet.every_hours"),
+        _number("greet.max_per_day"),
+        Field("greet.gap_seconds", Control.PAIR, required=True),
+        _number("greet.max_pages_per_search"),
+        _number("greet.max_pages_per_day"),
+    ),
+)
 
 SECTIONS: dict[str, tuple[Group, ...]] = {
     "profile": (PROFILE,),
@@ -76,6 +121,7 @@ SECTIONS: dict[str, tuple[Group, ...]] = {
     "private": (NamedValues("profile.private", _NAME_AND_VALUE),),
     "rules": (RULES,),
     "instructions": (INSTRUCTIONS,),
+    "greeting": (SEARCH, JOB_FILTERS, GREETING, ROUNDS),
     "limits": (REPLIES, PACING, BUDGET),
     "models": (MODELS,),
 }

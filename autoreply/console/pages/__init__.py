@@ -4,6 +4,7 @@
 PAGES = [
     "inbox",
     "conversations",
+    "jobs",
     "coach",
     "overview",
     "playground",

@@ -30,6 +30,11 @@ def live(visit: Visit, page: Page = 1, keep: Kept = ()) -> Response:
     return visit.render("inbox_live.html", **waiting.inbox(visit.workspace, page, keep))
 
 
+@router.get("/inbox/{item}")
+def locate(visit: Visit, item: RowId) -> Response:
+    return visit.redirect(waiting.address_of(visit.workspace, item))
+
+
 @router.post("/inbox/{item}/approve")
 def approve(visit: Visit, item: RowId, seen: Seen, text: Words = "", resume: Ticked = False) -> Response:
     with _in_the_consoles_words(visit, item):
