@@ -1,4 +1,4 @@
-"""Reads cases: chats to try, one JSON object a line. `cases/README.md` has the format."""
+"""Reads cases: chats and jobs to try, one JSON object a line. `cases/README.md` has the format."""
 
 import json
 import unicodedata
@@ -38,6 +38,7 @@ class CaseJob(_Record):
     experience: Words = ""
     degree: Words = ""
     description: Words = ""
+    headhunter: bool | None = None
 
 
 class CaseMessage(_Record):
@@ -47,6 +48,8 @@ class CaseMessage(_Record):
 
 class Case(_Record):
     id: StrictStr | StrictInt
+    greet: bool = False  # the job was found by a search, and nobody has written yet
+    recruiter: Words = ""
     job: CaseJob | None = None
     messages: list[CaseMessage]
 
@@ -56,7 +59,7 @@ class Case(_Record):
             for number, each in enumerate(self.messages, 1)
         )
         job = Job(**self.job.model_dump()) if self.job else None
-        return Conversation(str(self.id), "", job.company if job else "", job, messages)
+        return Conversation(str(self.id), self.recruiter, job.company if job else "", job, messages)
 
 
 class LabelledCase(Case):
@@ -104,10 +107,13 @@ def _parse(line: str, shape: type[AnyCase]) -> AnyCase:
     if not isinstance(record, dict):
         raise BadInput("cases.not_an_object")
     try:
-        return shape.model_validate(record)
+        case = shape.model_validate({"messages": []} | record if record.get("greet") else record)
     except ValidationError as error:
         fault = error.errors()[0]
         raise BadInput("cases.field", field=_field(fault), problem=_problem(fault)) from None
+    if case.greet and (case.messages or not (case.job and case.job.title)):
+        raise BadInput("cases.not_a_greeting")
+    return case
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -126,6 +132,8 @@ def _field(fault: ErrorDetails) -> str:
 
 
 def _problem(fault: ErrorDetails) -> Phrase:
+    if fault["type"].startswith("bool"):
+        return phrase("cases.want_choice", choices="true, false")
     if choices := fault.get("ctx", {}).get("expected"):
         return phrase("cases.want_choice", choices=choices.replace(" or ", ", ").replace("'", '"'))
     return phrase("cases." + _WANTED.get(fault["type"].partition("_")[0], "want_text"))

@@ -1,4 +1,4 @@
-"""One message or stored chat through the real decision, step by step. Only the model's cost is stored."""
+"""A message, stored chat or job through the real decision, step by step. Only the model's cost is stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,6 +37,13 @@ def made_up(workspace: Workspace, text: str, title: str = "", company: str = "")
     return Situation(chat, workspace.settings, workspace.resume(), workspace.clock.now())
 
 
+def found(workspace: Workspace, job: Job) -> Situation:
+    if not job.title:
+        raise BadInput("console_playground.no_title")
+    chat = Conversation("playground", "", job.company, job)
+    return Situation(chat, workspace.settings, workspace.resume(), workspace.clock.now())
+
+
 def stored(workspace: Workspace, chat_id: int, text: str = "") -> Situation:
     """The chat as if the recruiter's last message, or else `text`, had just come and nothing were waiting."""
     with workspace.store.reading() as db:
@@ -65,7 +72,7 @@ def stored(workspace: Workspace, chat_id: int, text: str = "") -> Situation:
     )
 
 
-async def trace(workspace: Workspace, situation: Situation) -> Trace:
+async def trace(workspace: Workspace, situation: Situation, *, greet: bool = False) -> Trace:
     steps: list[Step] = []
     calls: list[Call] = []
 
@@ -76,7 +83,7 @@ async def trace(workspace: Workspace, situation: Situation) -> Trace:
                 usage.add(db, call.model, call.completion, situation.settings.budget, workspace.clock.now())
 
     agent = Agent(situation.settings.models, record, StoredLedger(workspace), workspace.clock)
-    outcome = await attempt(situation, agent, steps.append)
+    outcome = await attempt(situation, agent, steps.append, greet=greet)
     return Trace(situation, steps, calls, outcome)
 
 

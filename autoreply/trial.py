@@ -1,4 +1,4 @@
-"""Takes a case through the real screen, rules, model and gate, with no store and no browser."""
+"""Takes a case through the real decision on a reply or a greeting, with no store and no browser."""
 
 import time
 from dataclasses import dataclass, field
@@ -10,13 +10,16 @@ import structlog
 from autoreply.agent.ledger import Call, Ledger
 from autoreply.agent.loop import Agent
 from autoreply.cases import Case
+from autoreply.contract import Job, Posting
 from autoreply.decide import decide
 from autoreply.gate.situation import Situation
+from autoreply.greet import filters
+from autoreply.greet.decide import decide_greeting
 from autoreply.outcomes import Cleared, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Language, phrase, say_all
 from autoreply.resume import read_resume
 from autoreply.settings import Mode, Settings
-from autoreply.steps import Watch
+from autoreply.steps import Stage, Step, Watch
 
 log = structlog.get_logger(__name__)
 
@@ -63,13 +66,23 @@ class Bench:
         calls: list[Call] = []
         agent = Agent(self.settings.models, calls.append, self.ledger)
         started = time.perf_counter()
-        outcome = await attempt(self.situation(case, now), agent)
+        outcome = await attempt(self.situation(case, now), agent, greet=case.greet)
         return Trial(case, outcome, tuple(calls), time.perf_counter() - started)
 
 
-async def attempt(situation: Situation, agent: Agent, watch: Watch = lambda _: None) -> Outcome:
+async def attempt(
+    situation: Situation, agent: Agent, watch: Watch = lambda _: None, *, greet: bool = False
+) -> Outcome:
     try:
-        return await decide(situation, agent, watch)
+        return await (_filter_and_greet if greet else decide)(situation, agent, watch)
     except Exception as error:
         log.exception("could not decide", step="try", case=situation.conversation.id)
         return Failed((phrase("trial.crashed", error=type(error).__name__),))
+
+
+async def _filter_and_greet(situation: Situation, agent: Agent, watch: Watch) -> Outcome:
+    chat = situation.conversation
+    posting = Posting(chat.job or Job(""), chat.id, chat.recruiter, link="")
+    reasons = filters.reasons(posting, situation.settings, viewed=True)
+    watch(Step(Stage.FILTERS, skipped := Skipped(reasons) if reasons else None))
+    return skipped or await decide_greeting(situation, agent, watch)

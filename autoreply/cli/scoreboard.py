@@ -23,7 +23,10 @@ def show_trial(terminal: Terminal, trial: Trial, note: str = "") -> None:
         (terminal.words("cli.said" if each.sender == "recruiter" else "sender.owner"), each.text)
         for each in trial.case.messages
     ]
-    for label, text in (("cli.reply", view["text"]), ("cli.draft", view["draft"])):
+    if trial.case.greet and (job := trial.case.job):
+        rows.append((terminal.words("trial.job"), " · ".join(filter(None, (job.title, job.company)))))
+    sent = "trial.greeting" if trial.case.greet else "cli.reply"
+    for label, text in ((sent, view["text"]), ("cli.draft", view["draft"])):
         if text:
             rows.append((terminal.words(label), terminal.draft(text, view["with_resume"])))
     rows.append((terminal.words("cli.why"), view["reason"]))

@@ -43,9 +43,8 @@ def withheld(draft: Draft, situation: Situation) -> Iterator[Phrase]:
 
 def own(situation: Situation) -> Own:
     private = (f"{name}: {value}" for name, value in situation.settings.profile.private.items())
-    found = [
-        _details(each) for each in (*supplied(situation), *private, situation.settings.reply.instructions)
-    ]
+    instructions = (situation.settings.reply.instructions, situation.settings.greet.instructions)
+    found = [_details(each) for each in (*supplied(situation), *private, *instructions)]
     return Own(
         frozenset(number for each in found for number in each.numbers),
         frozenset(account for each in found for account in each.accounts),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autoreply.phrases import Phrase, phrase
 
-MAX_MEGABYTES = 5
+MAX_MEGABYTES = 10
 
 _JPEG = (b"\xff\xd8\xff", b"\xff\xd9")
 _MARKS = {".png": (b"\x89PNG\r\n\x1a\n", b"IEND"), ".jpg": _JPEG, ".jpeg": _JPEG}  # of the start and the end

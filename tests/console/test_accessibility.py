@@ -6,7 +6,7 @@ from autoreply.console.web import LANGUAGE_COOKIE, NAVIGATION
 from tests.console.test_inbox import asked
 from tests.owner import decision
 
-PATHS = [*NAVIGATION.values(), "/conversations/1", "/nowhere"]
+PATHS = [*NAVIGATION.values(), "/conversations/1", "/playground/greeting", "/nowhere"]
 LOOKS = [("en", "light", 1280), ("zh", "dark", 360), ("en", "light", 360)]
 
 

@@ -40,7 +40,7 @@ def clauses(text: Text) -> list[Clause]:
             continue
         enquiring = enquiring or bool(words.search("moods.enquiry", plain))
         if plain.strip():
-            found.append(Clause(text, start, plain, _mood(plain, "?" in stop, enquiring and last)))
+            found.append(Clause(text, start, plain, mood_of(plain, "?" in stop, enquiring and last)))
         start, enquiring = resume, enquiring and not last
     return found
 
@@ -51,7 +51,7 @@ def _is_only_a_topic(plain: str) -> bool:
     return len(plain) < 30 and bool(words.search("moods.topic", plain)) and not any(says_more)
 
 
-def _mood(plain: str, question_mark: bool, after_enquiry: bool) -> Mood:
+def mood_of(plain: str, question_mark: bool = False, after_enquiry: bool = False) -> Mood:
     boast = words.search("moods.boast", plain)
     denial = words.search("moods.denial", words.pattern("moods.affirming").sub(" ", plain))
     enquiry = words.search("moods.enquiry", plain)
