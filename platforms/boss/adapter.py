@@ -1,9 +1,10 @@
-"""BOSS直聘's chat, as the contract describes it."""
+"""BOSS直聘's chat and jobs, as the contract describes them."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import asdict
 from datetime import datetime
+from pathlib import Path
 from typing import ClassVar
 
 from playwright.async_api import Page
@@ -20,13 +21,20 @@ from autoreply.contract import (
     Obstacle,
     Obstructed,
     PageChanged,
+    Posting,
+    SearchPage,
 )
 
 from ..tab import guarded
 from . import expectations
 from .chat_list import ChatListPanel, View
+from .cities import CITY_CODES
 from .composer import Composer
 from .contacts import Contacts, Tie, tie
+from .first_contact import FirstContact, Result
+from .images import ImageSender
+from .job_search import JobSearch
+from .job_viewer import JobViewer
 from .pane import Pane
 from .resume import ResumeSender
 from .selectors import Selectors
@@ -37,6 +45,7 @@ class BossAdapter:
     title: ClassVar[str] = "BOSS直聘"
     max_text_length: ClassVar[int] = 1000
     default_selectors: ClassVar[Mapping[str, str]] = asdict(Selectors())
+    cities: ClassVar[Set[str]] = frozenset(CITY_CODES)
 
     def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
         self._window = window = Window(page, Selectors(**overrides or {}))
@@ -45,6 +54,10 @@ class BossAdapter:
         self._pane = Pane(window, self._contacts, self._panel)
         self._composer = Composer(window, self._pane)
         self._resume = ResumeSender(window, self._pane)
+        self._images = ImageSender(window, self._pane)
+        self._search = JobSearch(window)
+        self._viewer = JobViewer(window)
+        self._first_contact = FirstContact(window, self._viewer, self._list_afresh)
         self._spoiled = False  # the page missed an answer that it will not ask for again
         self._forget()
         window.on_new_document.append(self._forget)
@@ -81,6 +94,7 @@ class BossAdapter:
             screen = await self._pane.watch()
             await self._window.raise_if_stopped()
             rows = self._contacts.chat_rows(ties)
+            self._viewer.acquainted = set(self._contacts.by_id)
             self._scanned = (top, screen.ids)
             wanted = tuple(row for row in rows if row.unread or since is None or row.last_at > since)
             return ChatList(str(self._contacts.account() if rows else self._contacts.owner_uid or ""), wanted)
@@ -103,6 +117,27 @@ class BossAdapter:
         await self._open(chat.id, {each.id for each in chat.messages})
         await self._composer.uncover()
         return await self._resume.send(chat, attachment, commit)
+
+    @guarded(210)
+    async def send_image(self, chat: Conversation, image: Path, commit: Commit) -> Delivery:
+        await self._open(chat.id, {each.id for each in chat.messages})
+        await self._composer.uncover()
+        return await self._images.send(chat, image, commit)
+
+    @guarded(180)
+    async def search(self, keyword: str, city: str | None, page: int) -> SearchPage:
+        await self._prepare_to_leave()
+        return await self._search.page(keyword, city, page)
+
+    @guarded(120)
+    async def view(self, posting: Posting) -> Posting:
+        await self._prepare_to_leave()
+        return await self._viewer.show(posting)
+
+    @guarded(210)
+    async def contact(self, posting: Posting, commit: Commit) -> Result:
+        await self._prepare_to_leave()
+        return await self._first_contact.make(posting, commit)
 
     @guarded(15)
     async def rest(self) -> None:
@@ -141,6 +176,18 @@ class BossAdapter:
             await self._panel.top()
         elif not self._contacts.by_id:
             await self._panel.top()
+
+    async def _prepare_to_leave(self) -> None:
+        """News in the open chat has no badge to be found by later."""
+        await self._window.raise_if_stopped()
+        if self._window.at_chat:
+            with contextlib.suppress(CannotTell, PageChanged):
+                await self._pane.watch()
+
+    async def _list_afresh(self) -> Set[str]:
+        with self._reloading_after_failure():
+            await self._arrive(reload=True)
+            return self._contacts.by_id.keys()
 
     async def _open(self, chat_id: str, known: Set[str]) -> None:
         for reload in (False, True):

@@ -18,7 +18,7 @@ _SCREEN = """
             whole_text: words(item, css.message_trimmings).replace(/\\s+/g, " ").trim(),
             card_title: text(css.card_title, item),
             ...Object.fromEntries([
-                "own", "system", "status", "delivered", "failed",
+                "own", "system", "status", "delivered", "read", "failed",
                 "image", "job", "advert", "site_ai", "opener",
             ].map(mark => [mark, has(css["message_" + mark])])),
             card: has(css.card),
@@ -45,6 +45,7 @@ class Bubble:
     system: bool
     status: bool  # it has a status mark of any kind
     delivered: bool
+    read: bool
     failed: bool
     image: bool
     job: bool

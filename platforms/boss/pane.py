@@ -232,4 +232,5 @@ class Pane:
         contact, transcript = self._contacts.by_id[chat_id], self._transcript(chat_id)
         messages = transcript.messages(screen, self._contacts.account())
         company = fuller(contact.company, transcript.about.data.company_name if transcript.about else "")
-        return Conversation(chat_id, contact.name, company, transcript.job(screen), messages)
+        read = transcript.read_by_recruiter(messages, screen)
+        return Conversation(chat_id, contact.name, company, transcript.job(screen), messages, read)

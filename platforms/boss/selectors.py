@@ -1,4 +1,4 @@
-"""Where things are on BOSS's chat page, as plain CSS."""
+"""Where things are on BOSS's pages, as plain CSS."""
 
 from dataclasses import dataclass
 
@@ -47,6 +47,7 @@ class Selectors(SelectorTable):
     message_trimmings: str = ".item-time, .figure, .message-status, .quote-message"
     message_status: str = ".message-status"
     message_delivered: str = ".status-delivery, .status-read"
+    message_read: str = ".status-read"
     message_failed: str = ".status-error, .status-fail"
     message_image: str = ".item-image, .message-image"
     message_job: str = ".item-jobdesc"
@@ -59,6 +60,7 @@ class Selectors(SelectorTable):
 
     # The composer
     box: str = "#chat-input"
+    image_input: str = '.btn-sendimg input[type="file"]'  # another file input adds to the stored résumés
     toolbar_button: str = ".toolbar-btn"
     disabled: str = ".unable, .disabled, [disabled]"
 
@@ -73,3 +75,30 @@ class Selectors(SelectorTable):
         ":is(.upload-select-dialog, :has(.choose-resume-dialog, .upload-select-dialog, .resume-top-tip)) "
         ":is(.boss-popup__close, .close)"
     )
+
+    # Both kinds of job page. Where `job_content` is, the page's words may be a recruiter's.
+    job_content: str = ".job-card-box, .job-detail-box, .job-empty-wrapper, .job-banner, .job-sec-text"
+    job_recruiter: str = ".job-boss-info"
+    job_activity: str = ".boss-active-time, .boss-online-tag"
+    contact_notice: str = (
+        ".greet-boss-dialog, .greet-boss-pop, .chat-block-dialog, .dialog-wrap, .boss-popup__wrapper, .toast"
+    )
+
+    # The search page: a card and what is inside it, then the pane and what is inside that
+    job_card: str = ".job-card-box"
+    job_card_link: str = "a.job-name"
+    job_card_spot: str = ".job-salary, .tag-list"
+    job_card_icon: str = ".job-tag-icon"
+    job_pane: str = ".job-detail-container"
+    job_pane_title: str = ".job-detail-info .job-name"
+    job_pane_description: str = ".job-detail-body .desc"
+    job_pane_chat: str = ".op-btn-chat"
+
+    # A job's own page
+    job_page_title: str = ".job-banner .name h1"
+    job_page_status: str = ".job-banner .job-status"
+    job_page_salary: str = ".job-banner .salary"
+    job_page_experience: str = ".job-banner .text-experiece"  # the site's spelling
+    job_page_degree: str = ".job-banner .text-degree"
+    job_page_description: str = ".job-detail-section .job-sec-text:not(.job-detail-company *)"
+    job_page_chat: str = ".btn-startchat"

@@ -56,6 +56,15 @@ class Transcript:
             return screen.job
         return fetched
 
+    def read_by_recruiter(self, messages: tuple[Message, ...], screen: Screen) -> bool | None:
+        """The page's mark follows a receipt that came after the history."""
+        spoken = [each.id for each in messages if each.is_owner_speaking and each.kind is not Kind.RECALLED]
+        if not spoken:
+            return None
+        fetched = self.fetched[spoken[-1]].read if spoken[-1] in self.fetched else None
+        marks = [each.read for each in screen.bubbles if each.id == spoken[-1] and each.delivered]
+        return fetched or (marks[0] if marks else fetched)
+
     def _is_on_server(self, bubble: Bubble) -> bool:
         if not bubble.id.isdecimal() or bubble.in_transit:
             return False

@@ -20,16 +20,27 @@ from .selectors import Selectors
 
 T = TypeVar("T")
 
+ORIGIN = "https://www.zhipin.com"
 CHAT_PATH = "/web/geek/chat"
-CHAT_URL = f"https://www.zhipin.com{CHAT_PATH}"
+SEARCH_PATH = "/web/geek/jobs"
+JOB_PATH = "/job_detail/"
+CHAT_URL = f"{ORIGIN}{CHAT_PATH}"
 LOAD_SECONDS = 18
 REACTION_SECONDS = 3  # for the page to answer a click or a scroll by itself
 ANSWER_SECONDS = 10  # for the server
 
-_WATCHED = ("/wapi/zprelation/", "/wapi/zpchat/", "/wapi/zpmsg/", "/wapi/zpuser/", "/wapi/zpgeek/resume/")
+_WATCHED = (
+    *(f"/wapi/{service}/" for service in ("zprelation", "zpchat", "zpmsg", "zpuser", "zpupload")),
+    *(f"/wapi/zpgeek/{part}/" for part in ("resume", "search", "job", "friend")),
+)
 _CHALLENGE_PATH = re.compile(r"/verify(\.html|-slider)|/403\.html|/common/error\.html")
 _CHALLENGE_TEXT = re.compile(
     "安全验证|访问受限|异常访问行为|存在异常行为|暂时被禁止使用|请勿频繁提交刷新请求"
+)
+# A job's title or the keyword can be on a job page before the rest, so there a mere mention is not enough.
+_CHALLENGE_IN_PLACE = re.compile(
+    r"\A(安全验证|访问受限)$|完成验证后即可正常使用|暂时被(限制访问|禁止使用)|IP存在异常行为|请勿频繁提交刷新请求",
+    re.MULTILINE,
 )
 _FORWARDING_PATH = re.compile(r"/security(-check)?\.html")  # these move on by themselves
 _LOOP_LOADS, _LOOP_SECONDS = 3, 15
@@ -50,13 +61,13 @@ _HELPERS = """
 """
 
 _STATE = """
-    const chat = !!document.querySelector(css.chat_page);
+    const content = !!document.querySelector(`${css.chat_page}, ${css.job_content}`);
     return {
         url: location.href,
-        chat,
-        // Only away from the chat, where no recruiter's words can pass for the site's.
-        text: chat ? "" : (document.title + "\\n" + (document.body?.innerText ?? "")).slice(0, 2000),
-        empty: !chat && document.readyState !== "loading" && !document.body?.innerText.trim(),
+        content,
+        // Only away from chats and jobs, where no recruiter's words can pass for the site's.
+        text: content ? "" : (document.title + "\\n" + (document.body?.innerText ?? "")).slice(0, 2000),
+        empty: !content && document.readyState !== "loading" && !document.body?.innerText.trim(),
         bare: !document.body?.childElementCount,
         login_dialog: !!showing(css.login_dialog),
         signed_out: !!showing(css.signed_out),
@@ -84,14 +95,26 @@ class Window:
 
     @property
     def at_chat(self) -> bool:
-        return urlsplit(self.page.url).path.rstrip("/") == CHAT_PATH
+        return self._path == CHAT_PATH
 
-    async def load(self) -> None:
+    @property
+    def at_search(self) -> bool:
+        return self._path == SEARCH_PATH
+
+    @property
+    def _at_jobs(self) -> bool:
+        return self.at_search or self._path.startswith(JOB_PATH)
+
+    @property
+    def _path(self) -> str:
+        return urlsplit(self.page.url).path.rstrip("/")
+
+    async def load(self, url: str = CHAT_URL) -> None:
         self._own_reloads.clear()
         self._loading = True
         try:
             async with asyncio.timeout(LOAD_SECONDS):
-                await self.tab.load(CHAT_URL)
+                await self.tab.load(url)
         finally:
             self._loading = False
 
@@ -146,7 +169,7 @@ class Window:
     async def raise_if_stopped(self) -> None:
         state = await self.look(_STATE)
         path = urlsplit(state["url"]).path
-        self._rendered |= state["chat"]
+        self._rendered |= state["content"]
         if state["url"] == "about:blank" and self._visited:
             raise PageBlanked("the tab went to about:blank")
         if _FORWARDING_PATH.search(path):
@@ -155,7 +178,8 @@ class Window:
             raise Challenge(f"the tab is at {path}")
         if path.startswith("/web/user") or state["login_dialog"]:
             raise NeedsLogin("the page asks to sign in")
-        if found := _CHALLENGE_TEXT.search(state["text"]):
+        wording = _CHALLENGE_IN_PLACE if path.startswith((SEARCH_PATH, JOB_PATH)) else _CHALLENGE_TEXT
+        if found := wording.search(state["text"]):
             raise Challenge(f"the page says {found[0]}")
         await self._raise_for_codes()
         if state["empty"] and self._rendered:
@@ -168,10 +192,21 @@ class Window:
         state = await self.look(_STATE)
         if state["signed_out"] and not state["signed_in"]:
             raise NeedsLogin("the header offers to sign in")
-        if state["empty"] and state["bare"] and self.at_chat:
+        if state["empty"] and state["bare"] and (self.at_chat or self._at_jobs):
             raise PageBlanked("the page is empty")
         if urlsplit(state["url"]).path.startswith("/web/geek/guide"):
             raise PageChanged("the site wants the profile completed first")
+
+    async def raise_if_signed_out(self) -> None:
+        """`raise_if_stopped` for a job page, which anybody may see: only its header tells."""
+
+        async def no_offer() -> bool:
+            state = await self.look(_STATE)
+            return bool(state["signed_in"] or not state["signed_out"])
+
+        await self.raise_if_stopped()
+        if not await self.wait(no_offer, REACTION_SECONDS):
+            raise NeedsLogin("the header offers to sign in")
 
     async def _raise_for_codes(self) -> None:
         async def token_renewed() -> bool:
@@ -190,7 +225,8 @@ class Window:
     def _note_request(self, request: Request) -> None:
         if not request.is_navigation_request() or request.frame != self.page.main_frame:
             return
-        if not self._loading and self.at_chat and urlsplit(request.url).path == CHAT_PATH:
+        again = (self.at_chat or self._at_jobs) and urlsplit(request.url).path == self._path
+        if again and not self._loading:
             self._own_reloads.append(time.monotonic())
         self._leaving = True
         self._start_afresh()

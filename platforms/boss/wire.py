@@ -30,6 +30,7 @@ HISTORY = "/historyMsg"
 ATTACHMENTS = "/attachment/checkbox.json"
 EXCHANGE_CHECKS = ("/exchange/test", "/exchange/testAccept")
 EXCHANGES = ("/exchange/request", "/exchange/accept")
+UPLOADS = ("/quicklyUpload", "/image/uploadSingle")
 
 TOKEN_REJECTED = 37
 STOPS = {7: NeedsLogin} | dict.fromkeys((31, 32, 35, 36, TOKEN_REJECTED), Challenge)
@@ -37,7 +38,7 @@ STOPS = {7: NeedsLogin} | dict.fromkeys((31, 32, 35, 36, TOKEN_REJECTED), Challe
 EPOCH = datetime.fromtimestamp(0, UTC)
 _PAGE_SIZE = 20
 _LAST_PLATFORM_UID, _CHATBOT_UID = 1000, 1400400
-_SENDING, _RECALLED, _FAILED = 0, 3, 4
+_SENDING, _DELIVERED, _READ, _RECALLED, _FAILED = range(5)
 _HIDDEN_TYPES = {4, 6}
 _TEXT, _ACTION, _DIALOG, _JOB_CARD, _LINK = 1, 4, 7, 8, 12
 _NOTICE_TEMPLATES = {3, 5}
@@ -89,10 +90,10 @@ def payload(exchange: Exchange) -> dict[str, Any]:
     return answer.zp_data
 
 
-def _items(data: dict[str, Any], key: str) -> list[Any]:
-    if key not in data or not isinstance(items := data[key] or [], list):
+def items(data: dict[str, Any], key: str) -> list[Any]:
+    if key not in data or not isinstance(listed := data[key] or [], list):
         raise PageChanged(f"the site's answer has no list named {key}")
-    return items
+    return listed
 
 
 def is_platform(uid: int) -> bool:
@@ -144,14 +145,14 @@ class Friend(Wire):
 
 
 def roster(data: dict[str, Any]) -> list[RosterEntry]:
-    entries = [RosterEntry.of(item) for item in _items(data, "friendList")]
+    entries = [RosterEntry.of(item) for item in items(data, "friendList")]
     if entries and not any(entry.encrypt_friend_id or entry.friend_id for entry in entries):
         raise PageChanged("friendList has no encryptFriendId")
     return entries
 
 
 def friends(data: dict[str, Any]) -> list[Friend]:
-    listed = [Friend.of(item) for item in _items(data, "result")]
+    listed = [Friend.of(item) for item in items(data, "result")]
     if listed and not any(friend.id for friend in listed):
         raise PageChanged("result has no encryptBossId")
     return [friend for friend in listed if friend.id]
@@ -162,7 +163,20 @@ class _Recruiter(Wire):
     encrypt_job_id: str = ""
 
 
-class _Opening(Wire):
+class Agency(Wire):
+    """The marks of a job that an agency recruits for."""
+
+    proxy_job: int | None = None
+    gold_hunter: int = 0
+
+    @property
+    def headhunter(self) -> bool | None:
+        if self.proxy_job or self.gold_hunter:
+            return True
+        return None if self.proxy_job is None else False
+
+
+class _Opening(Agency):
     job_name: str = ""
     brand_name: str = ""
     salary_desc: str = ""
@@ -186,6 +200,7 @@ class BossData(Wire):
             experience=self.job.experience_name,
             degree=self.job.degree_name,
             id=self.data.encrypt_job_id,
+            headhunter=self.job.headhunter,
         )
 
 
@@ -233,6 +248,10 @@ class WireMessage(Wire):
     def drawn(self) -> bool:
         """Whether the page is sure to show it."""
         return self.type not in _HIDDEN_TYPES and self.body.type in (_TEXT, _DIALOG)
+
+    @property
+    def read(self) -> bool | None:
+        return self.status == _READ if self.status in (_DELIVERED, _READ) else None
 
     def translate(self, owner_uid: int) -> Message | None:
         """None for a message of the owner's that has not gone. `received` says nothing of direction."""
@@ -282,7 +301,7 @@ class HistoryPage:
 
 
 def history(data: dict[str, Any]) -> HistoryPage:
-    messages = [WireMessage.of(item) for item in _items(data, "messages")]
+    messages = [WireMessage.of(item) for item in items(data, "messages")]
     if messages and not any(each.mid and each.author.uid and each.body.type for each in messages):
         raise PageChanged("messages have no mid, from.uid or body.type")
     has_more = bool(data.get("hasMore", len(messages) >= _PAGE_SIZE))
@@ -301,7 +320,7 @@ class Attachment(Wire):
 
 
 def attachments(data: dict[str, Any]) -> list[Attachment]:
-    return [Attachment.of(item) for item in _items(data, "resumeList")]
+    return [Attachment.of(item) for item in items(data, "resumeList")]
 
 
 def refusal(exchange: Exchange) -> str:

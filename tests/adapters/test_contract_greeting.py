@@ -86,7 +86,7 @@ async def test_jobs_are_found_and_viewed_as_the_recruiter_wrote_them(adapter, si
         viewed = await adapter.view(first)
         assert (viewed.job.id, viewed.job.description, viewed.job.salary) == (job.id, description, job.salary)
         assert viewed.activity
-        assert not (viewed.contacted or viewed.closed)
+        assert (viewed.contacted, viewed.closed) == (False, False)
         await adapter.scan(None)
     assert site.received == []
 

@@ -7,7 +7,7 @@ from autoreply.demo.site import Chat, Deed, Fault, Post, Site
 
 from . import ids
 from .contacts import Contacts, boss_data
-from .messages import OWNER_NAME, Json, Messages, millis
+from .messages import AVATAR, OWNER_NAME, Json, Messages, millis
 
 Params = Mapping[str, str]
 
@@ -16,6 +16,7 @@ _MAX_FRIEND_IDS = 199
 _TOOLBAR_DEEDS = {"1": Deed.PHONE, "2": Deed.WECHAT, "3": Deed.RESUME}
 _CARD_DEEDS = {"1": Deed.PHONE, "2": Deed.WECHAT, "4": Deed.RESUME}
 _ONLINE_RESUME = "在线简历"
+_PUBLIC = ("/joblist.json", "/job/list.json", "/job/detail.json")
 
 
 class Refusal(Exception):
@@ -32,7 +33,7 @@ class Api:
             "/wapi/zpuser/wap/getUserInfo.json": self._user,
             "/wapi/zprelation/friend/geekFilterByLabel": self._summaries,
             "/wapi/zprelation/friend/getGeekFriendList.json": self._rows,
-            "/wapi/zpchat/geek/getBossData": lambda params: boss_data(self._chat(params)),
+            "/wapi/zpchat/geek/getBossData": lambda params: boss_data(site, self._chat(params)),
             "/wapi/zpchat/geek/historyMsg": self._history,
             "/wapi/zpchat/session/geekEnter": self._enter,
             "/wapi/zpgeek/resume/attachment/checkbox.json": self._attachments,
@@ -40,6 +41,8 @@ class Api:
             "/wapi/zpchat/exchange/testAccept": self._test_exchange,
             "/wapi/zpchat/exchange/request": self._request,
             "/wapi/zpchat/exchange/accept": self._accept,
+            "/wapi/zpupload/image/uploadSingle": lambda params: {"url": AVATAR, "name": params["file"]},
+            "/wapi/zpupload/quicklyUpload": lambda params: {"url": AVATAR, "name": params["file"]},
             # The real paths of these two have not been reported.
             "/wapi/zpchat/exchange/reject": self._reject,
             "/wapi/zpitem/geek/buy": self._buy,
@@ -47,17 +50,17 @@ class Api:
 
     def answer(self, path: str, params: Params) -> Json:
         try:
-            self._check_account()
+            self._check_account(path)
             return {"code": 0, "message": "Success", "zpData": self.routes[path](params)}
         except Refusal as refusal:
             return refusal.envelope
 
-    def _check_account(self) -> None:
+    def _check_account(self, path: str) -> None:
         if Fault.CAPTCHA in self._site.faults:
             if "ban_page" in self._site.variants:
                 raise Refusal(32, "您的账户存在异常行为，已暂时被禁止使用")
             raise Refusal(36, "您的账户存在异常行为.")
-        if Fault.LOGGED_OUT in self._site.faults:
+        if Fault.LOGGED_OUT in self._site.faults and not path.endswith(_PUBLIC):
             raise Refusal(7, "当前登录状态已失效")
 
     def _check_list(self) -> None:

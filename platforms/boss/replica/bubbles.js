@@ -56,16 +56,16 @@ function requestCard(conversation, message) {
   return card(`message-dialog-both.message-card-wrap.${colour}`, el(`span.dialog-icon.${icon}`), text, buttons);
 }
 
-function picture({ tinyImage: { url: src } }) {
-  if (variant("message_image_class")) return el("div.text", el("img.message-image", { src }));
-  return el("div.text.item-image", el("img", { src }));
+function picture({ tinyImage: { url: src } }, mark) {
+  if (variant("message_image_class")) return el("div.text", mark, el("img.message-image", { src }));
+  return el("div.text.item-image", mark, el("img", { src }));
 }
 
 // What a person, or the site's AI in their name, sent.
 function spoken(conversation, message, own) {
   const { body } = message;
   if (body.dialog) return el("div", requestCard(conversation, message));
-  if (body.image) return picture(body.image);
+  if (body.image) return picture(body.image, own && statusMark(message.status));
   if (body.sound) return el("div.text.item-voice", `${body.sound.duration}″`);
   if (body.interview) {
     const open = el("span.card-btn.one-btn", { onclick: () => showInterview(conversation, message) }, "立即查看");

@@ -55,11 +55,15 @@ export class Composer {
       this.#contactButton("btn-contact", " 换电话 ", "panel-contact", "确认与对方交换电话吗？", Exchange.PHONE),
       this.#contactButton("btn-weixin", " 换微信 ", "panel-wechat", "确认与对方交换微信吗？", Exchange.WECHAT),
     ];
+    const onchange = ({ target }) => {
+      this.#conversation.sendImage(target.files[0]);
+      target.value = "";
+    };
     return el(
       "div.chat-controls",
       el("div.btn-emotion"),
       el("div.btn-dict"),
-      el("div.btn-sendimg", { "aria-label": "发送图片" }, el("input", { type: "file", accept: "image/*" })),
+      el("div.btn-sendimg", { "aria-label": "发送图片" }, el("input", { type: "file", accept: "image/*", onchange })),
       el("div.toolbar", fault("shuffled_toolbar") ? [...contacts, resume] : [resume, ...contacts]),
     );
   }

@@ -60,7 +60,7 @@ class Contacts:
 
     def row(self, chat: Chat) -> Json:
         last, updated = _last(chat), self._updated(chat)
-        return _identity(chat) | {
+        return _identity(self._site, chat) | {
             "uid": ids.uid(chat),
             "friendSource": ids.friend_source(chat),
             "encryptUid": ids.boss_id(chat),
@@ -104,8 +104,8 @@ class Contacts:
         return millis(last.at if last else self._yesterday)
 
 
-def boss_data(chat: Chat) -> Json:
-    data = _identity(chat) | {
+def boss_data(site: Site, chat: Chat) -> Json:
+    data = _identity(site, chat) | {
         "bossId": ids.uid(chat),
         "bossSource": ids.friend_source(chat),
         "companyName": chat.company,
@@ -147,10 +147,10 @@ def _last(chat: Chat) -> Post | None:
     return next((post for post in reversed(chat.shown) if not is_silent(post)), None)
 
 
-def _identity(chat: Chat) -> Json:
+def _identity(site: Site, chat: Chat) -> Json:
     return {
         "encryptBossId": ids.boss_id(chat),
-        "encryptJobId": ids.encrypted_job_id(chat),
+        "encryptJobId": ids.encrypted_job_id(site, chat),
         "securityId": ids.security_id(chat),
         "name": recruiter_name(chat),
         "title": chat.title,
@@ -171,7 +171,7 @@ def _job(chat: Chat, job: Opening) -> Json:
         "locationName": job.city,
         "degreeName": job.degree,
         "experienceName": job.experience,
-        "proxyJob": 0,
+        "proxyJob": int(job.headhunter),
         "proxyType": 0,
         "jobSource": 0,
     }

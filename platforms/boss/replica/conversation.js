@@ -1,6 +1,6 @@
 // One chat's data: its head, the pages of history fetched so far, and what has arrived or been sent since.
 
-import { call, get, post } from "./network.js";
+import { call, get, post, upload } from "./network.js";
 import { delay, emit, fault, settings, variant } from "./state.js";
 
 const PAGE_SIZE = 20;
@@ -62,13 +62,22 @@ export class Conversation {
     this.add(messages.filter((message) => !this.#byMid.has(message.mid)));
   }
 
+  send(text) {
+    return this.#transmit({ type: 1, templateId: 1, text }, "text", text);
+  }
+
+  async sendImage(file) {
+    const path = variant("quick_upload") ? "quicklyUpload" : "image/uploadSingle";
+    const { code, zpData } = await upload(`/wapi/zpupload/${path}`, file);
+    if (code === 0) await this.#transmit({ type: 3, image: { tinyImage: zpData } }, "image", zpData.name);
+  }
+
   // The bubble shows at once under a client id, and gives way to the server's copy.
-  async send(text) {
-    const body = { type: 1, templateId: 1, text };
+  async #transmit(body, deed, content) {
     const message = { mid: Date.now(), time: Date.now(), status: Status.SENDING, from: { uid: settings.uid }, body };
     if (!fault("late_echo")) this.#unconfirmed.push(message);
     emit("changed", this);
-    const { mid, refused } = await call("send", { uid: this.friend.uid, text });
+    const { mid, refused } = await call("send", { uid: this.friend.uid, deed, content });
     message.serverMid = mid;
     if (refused) message.status = Status.FAILED;
     emit("changed", this);

@@ -7,7 +7,7 @@ const closeDialog = (wrap) => wrap.classList.replace("active", "deactive");
 export const isDialogOpen = () => Boolean(document.querySelector(".dialog-wrap.active"));
 
 // `build` gets closing(action), which makes the attributes of a control that closes the dialog and then acts.
-function showDialog(classes, build) {
+export function showDialog(classes, build) {
   const wrap = el(`div.dialog-wrap.active${classes}`);
   const closing = (action) => ({
     onclick() {
@@ -20,7 +20,7 @@ function showDialog(classes, build) {
   return wrap;
 }
 
-function popup(classes, title, closing, ...body) {
+export function popup(classes, title, closing, ...body) {
   return el(
     `div.boss-popup__wrapper.boss-dialog${classes}`,
     el("div.boss-popup__content", el("div.boss-dialog__header", el("h3", title)), el("div.boss-dialog__body", body)),

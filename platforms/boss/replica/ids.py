@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 
-from autoreply.demo.site import Chat, Post, Site
+from autoreply.demo.site import Chat, Post, Site, Vacancy
 
 PLATFORM_CHAT_NUMBER = 0
 _PLATFORM_UID = 899
@@ -35,7 +35,14 @@ def job_id(chat: Chat) -> int:
     return 400_000_000 + int(encrypted("job", (chat.number, chat.job))[:6], 16) if chat.job else 0
 
 
-def encrypted_job_id(chat: Chat) -> str:
+def vacancy_id(vacancy: Vacancy) -> str:
+    return encrypted("vacancy", vacancy.number)
+
+
+def encrypted_job_id(site: Site, chat: Chat) -> str:
+    for vacancy in site.vacancies:
+        if vacancy.chat is chat and vacancy.opening is chat.job:
+            return vacancy_id(vacancy)
     return encrypted("job", job_id(chat)) if chat.job else ""
 
 
@@ -44,10 +51,10 @@ def mid(post: Post) -> int:
     return _FIRST_MID + post.number * 10
 
 
-def security_id(chat: Chat) -> str:
-    """Different on every fetch, and still names the chat to the server."""
-    return f"{secrets.token_urlsafe(180)}{chat.number:08x}"
+def security_id(subject: Chat | Vacancy) -> str:
+    """Different on every fetch, and still names its subject to the server."""
+    return f"{secrets.token_urlsafe(180)}{subject.number:08x}"
 
 
-def is_security_id_of(chat: Chat, token: str) -> bool:
-    return token.endswith(f"{chat.number:08x}")
+def is_security_id_of(subject: Chat | Vacancy, token: str) -> bool:
+    return token.endswith(f"{subject.number:08x}")

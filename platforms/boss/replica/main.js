@@ -1,7 +1,10 @@
 // Starts each kind of page, and leaves it when the account's state says so.
 
+import { offerPendingSwitch } from "./contact.js";
 import { showAccountSafety } from "./dialogs.js";
 import { el, fill, styleChangedLayout } from "./dom.js";
+import { mountJobPage } from "./job_page.js";
+import { mountSearch } from "./job_search.js";
 import { mountList } from "./list.js";
 import { call, connect, get } from "./network.js";
 import { mountPane } from "./pane.js";
@@ -32,9 +35,9 @@ async function followAccount() {
   if (fault("blank_page")) return location.replace("about:blank");
   if (settings.kind === "login" && !fault("logged_out")) return location.replace(CHAT_URL);
   if (settings.kind === "challenge" && !fault("captcha")) return location.replace(CHAT_URL);
-  if (settings.kind !== "chat") return;
+  if (!(settings.kind in STARTS)) return;
   if (fault("captcha")) return location.replace(settings.challengeUrl);
-  if (!fault("logged_out")) return;
+  if (!fault("logged_out") || settings.kind !== "chat") return; // anybody may look at jobs
   if (!variant("login_overlay")) return location.replace("/web/user/?ka=header-login");
   if (!document.querySelector(".login-dialog-wrap")) {
     document.body.append(el("div.login-dialog-wrap", el("div.boss-dialog", "APP扫码登录")));
@@ -46,13 +49,12 @@ async function forward() {
   document.cookie = `__zp_stoken__=${crypto.randomUUID()}; path=/`;
   const callback = new URL(new URLSearchParams(location.search).get("callbackUrl") ?? CHAT_URL, location);
   callback.searchParams.set("_security_check", `1_${Date.now()}`);
-  location.replace(`${CHAT_URL}${callback.search}`);
+  location.replace(`${location.origin}${callback.pathname}${callback.search}`);
 }
 
 async function startChat() {
   window._PAGE = { uid: settings.uid };
   styleChangedLayout();
-  onFaultChange("logged_out", () => fault("logged_out") || location.reload());
   await Promise.all([get("/wapi/zpuser/wap/getUserInfo.json"), delay(MOUNT_MS)]);
   for (const state of await call("states")) states.set(state.uid, state);
   drawHeader();
@@ -60,7 +62,15 @@ async function startChat() {
   const app = el("div.chat-container", el("div.chat-wrap", mountList(), mountPane()));
   fill(document.getElementById("container"), app, el("textarea.input", { style: "display:none" }));
   if (variant("account_safety_dialog")) showAccountSafety();
+  offerPendingSwitch();
 }
+
+function startJobs(mount) {
+  fill(document.getElementById("container"), mount());
+  if (variant("account_safety_dialog")) showAccountSafety();
+}
+
+const STARTS = { chat: startChat, search: () => startJobs(mountSearch), job: () => startJobs(mountJobPage) };
 
 if (variant("script_clicks_ignored")) {
   addEventListener("click", (event) => event.isTrusted || event.stopPropagation(), true);
@@ -74,5 +84,8 @@ if (settings.kind === "forward") {
   }
   on("faults", followAccount);
   await connect();
-  if (settings.kind === "chat") startChat();
+  if (settings.kind in STARTS) {
+    onFaultChange("logged_out", () => fault("logged_out") || location.reload());
+    STARTS[settings.kind]();
+  }
 }

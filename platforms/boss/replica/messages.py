@@ -79,6 +79,8 @@ class Messages:
             message["type"] = 3
         elif post.kind is PostKind.SITE_AI:
             message["bizType"] = _AI_BIZ_TYPE
+        elif post.preset:
+            message["bizType"] = _GREETING_BIZ_TYPE
         elif post.kind is PostKind.TEXT and post is _opening_line(chat):
             message |= {"type": 3, "bizType": _GREETING_BIZ_TYPE}
         return [message]

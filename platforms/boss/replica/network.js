@@ -42,4 +42,10 @@ async function request(url, options) {
 }
 
 export const get = (path, params = {}) => request(`${path}?${new URLSearchParams({ ...params, _: Date.now() })}`);
+export function upload(path, file) {
+  const body = new FormData();
+  body.append("file", file);
+  return request(path, { method: "POST", body });
+}
+
 export const post = (path, params) => request(path, { method: "POST", body: new URLSearchParams(params) });

@@ -1,5 +1,6 @@
 """Documents and static files."""
 
+import html
 import json
 from importlib.resources import files
 from string import Template
@@ -10,8 +11,12 @@ from aiohttp import web
 from autoreply.demo.site import Fault, Site
 
 from . import ids
+from .jobs import Jobs
+from .messages import Json
 
 _CHAT = "/web/geek/chat"
+_SEARCH = "/web/geek/jobs"
+_JOB = "/job_detail/"
 _CAPTCHA = "/web/passport/zp/verify.html"
 _SLIDER = "/web/user/safe/verify-slider"
 _BAN = "/web/passport/zp/403.html"
@@ -41,6 +46,7 @@ _PLAIN_PAGES = {
     _SECURITY_CHECK: _FORWARDING_PAGE,
     "/web/passport/zp/security.html": _FORWARDING_PAGE,
 }
+_NOT_FOUND = "您访问的页面不存在"
 _CONTENT_TYPES = {"js": "text/javascript", "css": "text/css"}
 _PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path fill="#d5eeee" d="M0 0h8v8H0z"/>'
@@ -60,17 +66,26 @@ def static(name: str) -> web.Response:
     return web.Response(text=_ASSETS[name].read_text("utf-8"), content_type=content_type, headers=headers)
 
 
-def document(site: Site, request: web.Request) -> web.Response:
+def document(site: Site, jobs: Jobs, request: web.Request) -> web.Response:
     if request.path in _PLAIN_PAGES:
         kind, title, content = _PLAIN_PAGES[request.path]
         return _render(site, kind, title, f'<div class="plain-page"><h1>{title}</h1>{content}</div>')
-    if request.path != _CHAT:
-        raise web.HTTPNotFound(text="您访问的页面不存在")
+    if request.path == "/web/geek/job":
+        raise web.HTTPFound(f"{_SEARCH}?{request.rel_url.raw_query_string}")
+    if request.path not in (_CHAT, _SEARCH) and not request.path.startswith(_JOB):
+        raise web.HTTPNotFound(text=_NOT_FOUND)
     if Fault.CAPTCHA in site.faults:
         raise web.HTTPFound(_challenge_url(site))
     if "security_check" in site.variants and "__zp_stoken__" not in request.cookies:
         raise web.HTTPFound(f"{_SECURITY_CHECK}?{urlencode({'callbackUrl': request.path_qs})}")
-    return _render(site, "chat", "BOSS直聘", "")
+    if request.path == _CHAT:
+        return _render(site, "chat", "BOSS直聘", "")
+    if request.path == _SEARCH:
+        return _render(site, "search", f"「{request.query.get('query', '')}招聘」-BOSS直聘", "")
+    job_id = request.path.removeprefix(_JOB).removesuffix(".html")
+    if not (job := jobs.own_page(job_id, request.query.get("securityId", ""))):
+        raise web.HTTPNotFound(text=_NOT_FOUND)
+    return _render(site, "job", f"{job['jobInfo']['jobName']}招聘-BOSS直聘", "", job)
 
 
 def _challenge_url(site: Site) -> str:
@@ -80,22 +95,26 @@ def _challenge_url(site: Site) -> str:
     return f"{path}?{urlencode({'callbackUrl': _CHAT, 'code': 36})}"
 
 
-def _render(site: Site, kind: str, title: str, content: str) -> web.Response:
+def _render(site: Site, kind: str, title: str, content: str, job: Json | None = None) -> web.Response:
     settings = {
         "kind": kind,
         "uid": ids.own_uid(site),
         "faults": sorted(site.faults),
         "variants": sorted(site.variants),
         "challengeUrl": _challenge_url(site),
+        "job": job,
     }
     # Without preloading, each level of imports would wait out the site's latency in turn.
     preloads = [
         f'<link rel="modulepreload" href="/static/{name}">' for name in _ASSETS if name.endswith(".js")
     ]
-    html = Template((_FOLDER / "page.html").read_text("utf-8")).substitute(
-        title=title, content=content, settings=json.dumps(settings), preloads="".join(preloads)
+    markup = Template((_FOLDER / "page.html").read_text("utf-8")).substitute(
+        title=html.escape(title),
+        content=content,
+        settings=json.dumps(settings).replace("<", r"\u003c"),
+        preloads="".join(preloads),
     )
-    response = web.Response(text=html, content_type="text/html")
+    response = web.Response(text=markup, content_type="text/html")
     if Fault.LOGGED_OUT in site.faults:
         response.del_cookie("wt2")
     else:

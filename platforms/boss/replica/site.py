@@ -3,13 +3,14 @@
 import asyncio
 from contextlib import suppress
 
-from aiohttp import web
+from aiohttp import BodyPartReader, web
 
 from autoreply.demo.site import Chat, Deed, Fault, Post, Site
 
 from . import ids, pages
 from .api import Api, Refusal
 from .contacts import Contacts, live_state
+from .jobs import Jobs
 from .messages import Json, Messages
 from .variants import VARIANT_NAMES
 
@@ -23,6 +24,8 @@ class BossReplica(Site):
         self._contacts = Contacts(self)
         self._messages = Messages(self)
         self._api = Api(self, self._contacts, self._messages, self._announce)
+        self._jobs = Jobs(self)
+        self._api.routes |= self._jobs.routes
         self._sockets: set[web.WebSocketResponse] = set()
 
     def chat_id(self, chat: Chat) -> str:
@@ -35,7 +38,7 @@ class BossReplica(Site):
             return web.json_response(await self._answer_request(request))
         if request.path.startswith("/static/"):
             return pages.static(request.path.removeprefix("/static/"))
-        return pages.document(self, request)
+        return pages.document(self, self._jobs, request)
 
     async def publish(self, chat: Chat | None, post: Post | None) -> None:
         if chat is None or post is None:
@@ -52,7 +55,10 @@ class BossReplica(Site):
     async def _answer_request(self, request: web.Request) -> Json:
         if request.method == "POST" and "zp_token" not in request.headers:
             return Refusal(121, "请求不合法").envelope
-        form = {name: str(value) for name, value in (await request.post()).items()}
+        if request.content_type == "multipart/form-data":
+            form = await _file_names(request)
+        else:
+            form = {name: str(value) for name, value in (await request.post()).items()}
         return self._api.answer(request.path, {**request.query, **form})
 
     async def _serve_socket(self, request: web.Request) -> web.WebSocketResponse:
@@ -81,21 +87,27 @@ class BossReplica(Site):
             return None
         match call["name"]:
             case "send":
-                return await self._take_text(chat, call["text"])
+                return await self._take(chat, Deed(call["deed"]), call["content"])
             case "read":
                 self.mark_read(chat)
             case "draft":
                 chat.draft = call["text"]
         return live_state(chat)
 
-    async def _take_text(self, chat: Chat, text: str) -> Json:
+    async def _take(self, chat: Chat, deed: Deed, content: str) -> Json:
         """Answers with the message's id or a refusal. Neither means that it stays unconfirmed."""
         if self.faults & {Fault.LOGGED_OUT, Fault.CAPTCHA}:
             return {"refused": True}
-        post = self.receive(chat, Deed.TEXT, text)
+        post = self.receive(chat, deed, content)
         refused = Fault.REFUSED_SEND in self.faults
         await asyncio.sleep(self.latency)
         if post is None:
             return {"refused": refused}
         self._announce(chat, post)
         return {"mid": ids.mid(post)}
+
+
+async def _file_names(request: web.Request) -> dict[str, str]:
+    """Streamed, since a picture may be larger than the server lets a form be."""
+    parts = await request.multipart()
+    return {str(part.name): str(part.filename) async for part in parts if isinstance(part, BodyPartReader)}

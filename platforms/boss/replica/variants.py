@@ -35,5 +35,20 @@ VARIANT_NAMES = frozenset(
         "picked_row_unmarked",  # the chooser's picked row gets no class
         "script_clicks_ignored",  # element.click() does nothing
         "upload_select_dialog",  # with no file stored, 发简历 offers to upload one or send the online résumé
+        "quick_upload",  # a picture goes to quicklyUpload, not uploadSingle
+        # Jobs
+        "friend_by_job",  # only a chat's own job says 继续沟通; the recruiter's others offer a switch
+        "job_page_needs_token",  # a job's own page does not exist without a securityId
+        "other_salary_digits",  # other private-use characters stand for the digits, on a job's own page too
+        "scroll_stalls",  # the list grows only after a move up and down again
+        "slow_detail_pane",  # the pane keeps the earlier job for a second after the answer
+        # The click on 立即沟通. Of the first three, the first that is on decides.
+        "contact_goes_to_chat",  # the page leaves for the chat after 3 s
+        "contact_inline_chat",  # a dialog with a box of its own
+        "contact_notice",  # a notice of the preset greeting, with a button to confirm
+        "contact_leaves_at_once",  # it goes to the chat with no delay, so the answer's body may be lost
+        "headhunter_confirmation",  # a headhunter's job asks before it sends anything
+        "old_daily_limit",  # QUOTA_REACHED has the older wording, as a bare message
+        "refusal_wants_profile",  # REFUSED_SEND brings a prompt to complete the profile, not 操作过于频繁
     }
 )

@@ -1,0 +1,147 @@
+"""The click on 立即沟通, and what came of it.
+
+No dialog that follows is touched, as its buttons may send or confirm. Loading the chat page ends them all,
+and its list settles what the answer left open.
+"""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Container
+from dataclasses import dataclass
+from functools import partial
+
+from autoreply.contract import Commit, Contacted, Obstacle, Obstructed, OverQuota, Posting, Refused, Unsure
+
+from ..tab import Exchange
+from . import job_wire, wire
+from .job_viewer import JobViewer
+from .window import ANSWER_SECONDS, REACTION_SECONDS, Window
+from .wording import means_quota, squash
+
+Result = Contacted | OverQuota | Refused | Unsure
+
+_LEAVING_SECONDS = 5  # the page may go to the chat by itself, about 3 s after the answer
+_DIALOG_SECONDS = 1
+_DETAIL_LENGTH = 120
+
+# The dialog that offers to switch jobs has no known class, so it is told by its button.
+_NOTICES = """
+    const foreign = [css.message, css.row, css.job_card, css.job_pane_description, css.job_page_description];
+    const offersSwitch = node => !node.childElementCount && node.textContent.trim() === "沟通新职位"
+        && shown(node) && !node.closest(foreign.join());
+    return {
+        texts: all(css.contact_notice).filter(each => shown(each) && !each.closest(css.closed_dialog))
+            .map(each => each.innerText.replace(/\\s+/g, " ").trim()).filter(Boolean),
+        switch: all("a, button, span, div").some(offersSwitch),
+    };
+"""
+
+
+@dataclass(frozen=True)
+class Notices:
+    texts: list[str]
+    switch: bool
+
+
+class FirstContact:
+    def __init__(
+        self, window: Window, viewer: JobViewer, list_chats: Callable[[], Awaitable[Container[str]]]
+    ) -> None:
+        """`list_chats` loads the chat page and gives its recruiters' ids."""
+        self._window = window
+        self._viewer = viewer
+        self._list_chats = list_chats
+
+    async def make(self, posting: Posting, commit: Commit) -> Result:
+        _raise_unless_open(await self._viewer.show(posting))
+        await self._uncover()
+        before = await self._notices()
+        _raise_unless_open(await self._viewer.current(posting))
+        mark = self._window.tab.mark
+        if not commit():
+            raise Obstructed(Obstacle.CALLED_OFF)
+        await self._window.tab.click_exactly(self._viewer.button)
+        notices = await self._reaction(mark, before)
+        result = verdict(posting, self._requests(mark), notices)
+        if result:
+            with contextlib.suppress(Exception):  # the result stands, and the next scan meets the trouble
+                await self._list_chats()
+        elif posting.recruiter_id in await self._list_chats():
+            result = Contacted()
+        elif notices.texts and not self._requests(mark):
+            result = Refused(f"the page asks first: {notices.texts[0][:_DETAIL_LENGTH]}")
+        if isinstance(result, Contacted):
+            self._viewer.acquainted.add(posting.recruiter_id)
+        return result or Unsure("the site did not confirm the contact, and lists no such chat")
+
+    async def _uncover(self) -> None:
+        window, button = self._window, self._viewer.button
+
+        async def clear() -> bool:
+            await window.close_harmless_dialog()
+            return await window.tab.reachable(button)
+
+        if not await window.wait(clear, REACTION_SECONDS) and await button.count():
+            raise Obstructed(Obstacle.COVERED, "something lies over 立即沟通")
+        if "立即沟通" not in squash("".join(await button.all_inner_texts())):
+            key = "job_pane_chat" if window.at_search else "job_page_chat"
+            raise Obstructed(Obstacle.UNPROVEN, f"no 立即沟通 at {window.css.named(key)}")
+
+    async def _reaction(self, mark: int, before: Notices) -> Notices:
+        """Wait for the answer and for what the page makes of it."""
+        window = self._window
+
+        async def reacted() -> Notices | None:
+            now = await self._notices()
+            new = Notices([each for each in now.texts if each not in before.texts], now.switch)
+            return new if new.texts or new.switch else None
+
+        async def moved() -> bool:
+            return window.at_chat or bool(await reacted())
+
+        async def answered(*, or_unasked: bool) -> bool:
+            if asked := self._requests(mark):
+                return window.at_chat or all(each.done for each in asked)
+            return or_unasked and await moved()
+
+        await window.wait(partial(answered, or_unasked=True), ANSWER_SECONDS)
+        if await window.wait(moved, _LEAVING_SECONDS) and window.at_chat:
+            await window.wait(window.visible(f"{window.css.row}, {window.css.box}").count, ANSWER_SECONDS)
+        notices = await window.wait(reacted, _DIALOG_SECONDS)
+        if notices:  # which may have come ahead of the request, or of its answer
+            await window.wait(partial(answered, or_unasked=False), REACTION_SECONDS)
+        await window.raise_if_stopped()
+        return notices or Notices([], switch=False)
+
+    async def _notices(self) -> Notices:
+        return Notices(**await self._window.look(_NOTICES))
+
+    def _requests(self, mark: int) -> list[Exchange]:
+        return self._window.tab.exchanges(job_wire.CONTACT, after=mark)  # also those of a page that has gone
+
+
+def verdict(posting: Posting, requests: list[Exchange], notices: Notices) -> Result | None:
+    """None if neither the answer nor a dialog says whether the chat has started."""
+    if any(each.fields.get("jobId", posting.job.id) != posting.job.id for each in requests):
+        return Unsure("the page asked for a chat about another job")
+    answer = wire.Answer.of(requests[-1].body if requests else None)
+    data = job_wire.ContactAnswer.of(answer.zp_data)
+    if notices.switch:
+        return Refused("there is a chat with this recruiter about another job")
+    if answer.code == 0 and data.enc_boss_id and not data.reminder:
+        same = data.enc_boss_id == posting.recruiter_id
+        return Contacted() if same else Unsure("the site started a chat with another recruiter")
+    for said in (data.reminder, data.biz_message, answer.message, *notices.texts):
+        if means_quota(said):
+            return OverQuota(said[:_DETAIL_LENGTH])
+    if answer.code in wire.STOPS:
+        raise wire.STOPS[answer.code](f"{job_wire.CONTACT} answered with code {answer.code}")
+    if answer.code:
+        return Refused(f"code {answer.code} {data.reminder or answer.message}"[:_DETAIL_LENGTH])
+    return None
+
+
+def _raise_unless_open(posting: Posting) -> None:
+    if posting.closed:
+        raise Obstructed(Obstacle.JOB_CLOSED)
+    if posting.contacted:
+        raise Obstructed(Obstacle.IN_CONTACT)

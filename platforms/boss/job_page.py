@@ -1,0 +1,137 @@
+"""A job on its own page, which any process can reach by its link."""
+
+import re
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.async_api import Locator
+
+from autoreply.contract import CannotTell, Obstacle, Obstructed, Posting
+
+from .job_text import LEGIBLE
+from .job_wire import job_path
+from .window import ANSWER_SECONDS, LOAD_SECONDS, ORIGIN, Window
+from .wording import means_closed, means_in_contact, squash
+
+_DISGUISED = re.compile("[\ue000-\uf8ff]")  # reports differ on which digit each stands for
+
+_PAGE = f"""{LEGIBLE}
+    const field = key => legible(showing(css["job_page_" + key])) ?? "";
+    const button = showing(css.job_page_chat), title = field("title");
+    return {{
+        path: location.pathname,
+        gone: !title && !!document.body?.innerText.includes("页面不存在"),
+        parsed: document.readyState !== "loading",
+        title,
+        ...Object.fromEntries(["status", "salary", "experience", "degree"].map(key => [key, field(key)])),
+        description: legible(document.querySelector(css.job_page_description)),
+        activity: legible(showing(css.job_activity)) ?? "",
+        button: legible(button) ?? "",
+        is_friend: /^(true|1)$/.test(button?.dataset.isfriend),
+        request: button?.dataset.url ?? "",
+        chat_link: button?.getAttribute("redirect-url") ?? "",
+    }};
+"""
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    path: str
+    gone: bool
+    parsed: bool
+    title: str
+    status: str
+    salary: str
+    experience: str
+    degree: str
+    description: str | None
+    activity: str
+    button: str
+    is_friend: bool
+    request: str  # the address that the button posts to
+    chat_link: str
+
+    @property
+    def closed(self) -> bool:
+        return self.gone or means_closed(self.status)
+
+    def shows(self, posting: Posting) -> bool:
+        job_id, chat_id = _parameter(self.request, "jobId"), _parameter(self.chat_link, "id")
+        if self.path != job_path(posting.job.id):
+            return False
+        if chat_id and not chat_id.isdecimal() and chat_id != posting.recruiter_id:
+            return False
+        return job_id == posting.job.id if job_id else squash(self.title) == squash(posting.job.title)
+
+    def update(self, posting: Posting) -> Posting:
+        old = posting.job
+        job = replace(
+            old,
+            title=self.title,
+            salary=old.salary if _DISGUISED.search(self.salary) else self.salary or old.salary,
+            experience=self.experience or old.experience,
+            degree=self.degree or old.degree,
+            description=self.description or "",
+        )
+        return replace(
+            posting,
+            job=job,
+            activity=self.activity or posting.activity,
+            contacted=posting.contacted or self.is_friend or means_in_contact(self.button),
+            closed=self.closed,
+        )
+
+
+class JobPage:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+
+    @property
+    def button(self) -> Locator:
+        """There are two, of which one may be hidden."""
+        return self._window.visible(self._window.css.job_page_chat).first
+
+    async def open(self, posting: Posting) -> Posting:
+        address, token = f"{ORIGIN}{job_path(posting.job.id)}", urlsplit(posting.link).query
+        drawn = await self._load(f"{address}?{token}" if token else address)
+        if drawn.gone and token:  # which may have expired
+            drawn = await self._load(address)
+        if drawn.gone:
+            return replace(posting, closed=True)
+        if not drawn.shows(posting):
+            raise Obstructed(Obstacle.UNPROVEN, "the job's page shows another job")
+        if drawn.description is None and not drawn.closed:
+            raise self._window.css.missing("job_page_description")
+        return drawn.update(posting)
+
+    async def current(self, posting: Posting) -> Posting | None:
+        drawn = await self._look()
+        return drawn.update(posting) if drawn.title and drawn.shows(posting) else None
+
+    async def _load(self, url: str) -> _Drawn:
+        window = self._window
+
+        async def arrived() -> bool:
+            drawn = await self._look()
+            return drawn.parsed and bool(drawn.gone or drawn.title)
+
+        async def complete() -> bool:
+            drawn = await self._look()
+            return drawn.closed or bool(drawn.button and drawn.description is not None)
+
+        await window.load(url)
+        if not await window.wait(arrived, LOAD_SECONDS):
+            await window.raise_if_never_loaded()
+            if await window.visible(window.css.job_content).count():
+                raise window.css.missing("job_page_title")
+            raise CannotTell("the job's page did not load")
+        await window.raise_if_signed_out()
+        await window.wait(complete, ANSWER_SECONDS)  # the buttons come late, and some jobs have none
+        return await self._look()
+
+    async def _look(self) -> _Drawn:
+        return _Drawn(**await self._window.look(_PAGE))
+
+
+def _parameter(url: str, name: str) -> str:
+    return dict(parse_qsl(urlsplit(url).query)).get(name, "")

@@ -1,0 +1,110 @@
+"""A job in the search page's pane, which names no id and may lag behind the card or stay as it was."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import partial
+
+from playwright.async_api import Locator
+
+from autoreply.contract import Posting
+
+from . import job_wire, wire
+from .job_text import LEGIBLE
+from .job_wire import Detail
+from .window import ANSWER_SECONDS, REACTION_SECONDS, Window
+from .wording import means_in_contact, squash
+
+_PANE = f"""{LEGIBLE}
+    const pane = showing(css.job_pane);
+    return pane && {{
+        title: legible(showing(css.job_pane_title, pane)) ?? "",
+        description: legible(pane.querySelector(css.job_pane_description)) ?? "",
+        recruiter: legible(showing(css.job_recruiter, pane)) ?? "",
+        button: legible(showing(css.job_pane_chat, pane)) ?? "",
+    }};
+"""
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    title: str
+    description: str
+    recruiter: str  # their name, activity and company
+    button: str
+
+    def fits(self, detail: Detail) -> bool:
+        info = detail.job_info
+        return (
+            squash(self.title) == squash(info.job_name)
+            and squash(self.description) == squash(info.post_description or "")
+            and (not self.recruiter or squash(detail.boss_info.name) in squash(self.recruiter))
+        )
+
+
+class JobPane:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+
+    @property
+    def button(self) -> Locator:
+        css = self._window.css
+        return self._window.visible(f":is({css.job_pane}) :is({css.job_pane_chat})").first
+
+    async def open(self, posting: Posting) -> Posting | None:
+        """None if the list on show has no card for the job, or the pane cannot be proven to follow it."""
+        window, css = self._window, self._window.css
+        link = f":is({css.job_card_link})[href*={json.dumps(job_wire.job_path(posting.job.id))}]"
+        # The card's links lead elsewhere, so the click goes to a plain part of it.
+        spot = window.visible(f":is({css.job_card}):has({link}) :is({css.job_card_spot})").first
+        if not window.at_search or not await spot.count():
+            return None
+        await window.wait(self._is_settled, REACTION_SECONDS)  # the first card selects itself
+        if not self._was_fetched_last(posting):
+            await window.close_harmless_dialog()
+            if not await window.tab.reachable(spot):
+                return None
+            mark = window.tab.mark
+            await window.tab.click_exactly(spot)
+            if not await window.wait(partial(self._was_asked, mark), REACTION_SECONDS):
+                return None
+            await window.wait(self._is_settled, ANSWER_SECONDS)
+        if not self._was_fetched_last(posting) or self._has_twin():
+            return None
+        return await window.wait(partial(self.current, posting), REACTION_SECONDS)
+
+    async def current(self, posting: Posting) -> Posting | None:
+        """The job as the pane shows it, if that is the newest that the page fetched, and this one."""
+        seen = await self._window.look(_PANE)
+        if not seen or not self._was_fetched_last(posting) or self._has_twin():
+            return None
+        drawn, detail = _Drawn(**seen), self._details()[-1]
+        if not drawn.fits(detail):
+            return None
+        now = detail.update(posting)
+        return replace(now, contacted=now.contacted or means_in_contact(drawn.button))
+
+    async def _was_asked(self, mark: int) -> bool:
+        return bool(self._window.exchanges(job_wire.DETAIL, after=mark))
+
+    async def _is_settled(self) -> bool:
+        asked = self._window.exchanges(job_wire.DETAIL)
+        return bool(asked) and all(each.done for each in asked)
+
+    def _details(self) -> list[Detail]:
+        asked = self._window.exchanges(job_wire.DETAIL)
+        return [Detail.of(wire.Answer.of(each.body).zp_data) for each in asked]
+
+    def _was_fetched_last(self, posting: Posting) -> bool:
+        return any(each.describes(posting) for each in self._details()[-1:])
+
+    def _has_twin(self) -> bool:
+        """Whether an earlier job, left in the pane, would look like the newest."""
+        *earlier, newest = self._details()
+        return any(
+            each.job_info.encrypt_id != newest.job_info.encrypt_id and _looks(each) == _looks(newest)
+            for each in earlier
+        )
+
+
+def _looks(detail: Detail) -> tuple[str, str]:
+    return squash(detail.job_info.job_name), squash(detail.job_info.post_description or "")

@@ -1,0 +1,60 @@
+"""Showing one job: in the pane if its card is on show, and otherwise on its own page."""
+
+import time
+from dataclasses import replace
+
+from playwright.async_api import Locator
+
+from autoreply.contract import Obstacle, Obstructed, Posting
+
+from .job_page import JobPage
+from .job_pane import JobPane
+from .window import Window
+
+FRESH_SECONDS = 90  # a job that has been on show for longer may have closed, or been contacted by hand
+
+
+class JobViewer:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._pane = JobPane(window)
+        self._page = JobPage(window)
+        self.acquainted: set[str] = set()  # recruiters with a chat; their other jobs may not say so
+        self._forget()
+        window.on_new_document.append(self._forget)
+
+    def _forget(self) -> None:
+        self._shown = "", 0.0  # the job's id, and since when
+
+    @property
+    def button(self) -> Locator:
+        return self._place.button
+
+    @property
+    def _place(self) -> JobPane | JobPage:
+        return self._pane if self._window.at_search else self._page
+
+    async def show(self, posting: Posting) -> Posting:
+        job_id, since = self._shown
+        if job_id != posting.job.id:
+            now = await self._pane.open(posting)
+        elif time.monotonic() - since < FRESH_SECONDS and (now := await self._place.current(posting)):
+            return await self._checked(now)
+        else:
+            now = None
+        if not now:
+            await self._window.raise_if_stopped()
+            now = await self._page.open(posting)
+        self._shown = posting.job.id, time.monotonic()
+        return await self._checked(now)
+
+    async def current(self, posting: Posting) -> Posting:
+        """The job that `show` showed, proven afresh."""
+        await self._window.raise_if_signed_out()
+        if not (now := await self._place.current(posting)):
+            raise Obstructed(Obstacle.UNPROVEN, "the page has left the job")
+        return now
+
+    async def _checked(self, posting: Posting) -> Posting:
+        await self._window.raise_if_signed_out()
+        return replace(posting, contacted=posting.contacted or posting.recruiter_id in self.acquainted)
