@@ -86,7 +86,8 @@ class Tab:
         if request.method == "OPTIONS" or not self._watched(url.path):
             return
         self.mark += 1
-        fields = dict(parse_qsl(url.query) + parse_qsl(request.post_data or ""))
+        form = (request.post_data_buffer or b"").decode(errors="replace")  # an upload is not text
+        fields = dict(parse_qsl(url.query) + parse_qsl(form))
         self._under_way[request] = Exchange(self.mark, url.path, fields)
         self._exchanges.append(self._under_way[request])
 
