@@ -1,6 +1,6 @@
 """The page of search results. The jobs come from its JSON; only its cards show what is hidden or paid for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autoreply.contract import CannotTell, PageChanged, Posting, SearchPage
@@ -26,6 +26,7 @@ _VIEW = """
         more: !!one(s.next_page),
     };
 """
+_TO_PAGER = "one(s.next_page)?.scrollIntoView({block: 'center', behavior: 'instant'});"  # clear of the footer
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ class Search:
         portal, mark = self._portal, self._portal.tab.mark
         asked = portal.exchanges(wire.SEARCH)
         button = portal.find(portal.selectors.next_page).first
-        if not asked or self._next != (url, asked[-1].number) or not await portal.tab.reachable(button):
+        if not asked or self._next != (url, asked[-1].number):
+            return None
+        await portal.look(_TO_PAGER)
+        if not await portal.tab.reachable(button):
             return None
 
         async def requested() -> list[Exchange]:
@@ -109,14 +113,14 @@ class Search:
 def _postings(results: Sequence[listings.Result], cards: Sequence[Card]) -> Iterator[Posting]:
     # A job can have several cards. The last one counts, so a visible result beats an advert for it.
     ranked = sorted(cards, key=lambda card: (card.shown, not card.advert))
-    card_of: Mapping[str, Card] = {card.job_id: card for card in ranked}
+    card_of = {card.job_id: card for card in ranked}
     for result in results:
         if not (posting := result.posting):
             continue
         if card := card_of.get(posting.job.id):
             if card.advert:
                 continue
-            # The card's link is the one that a person follows.
-            posting = replace(posting, link=card.link or posting.link, closed=not card.shown)
+            link = card.link if listings.is_job_link(card.link) else posting.link  # as a person would go
+            posting = replace(posting, link=link, closed=not card.shown)
         if listings.is_job_link(posting.link):
             yield posting

@@ -13,7 +13,8 @@ from autoreply.registry import adapter_class
 from autoreply.settings import BrowserSettings
 
 PATIENCE_SECONDS = 20
-TESTED_APART = {"list_over_socket", "list_error_37"}  # these change the right answer: see test_boss.py
+# These change the right answer, so each platform's own tests cover them.
+TESTED_APART = {"list_over_socket", "list_error_37", "leaking_cities"}
 NO_TOOLBAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
 
 

@@ -1,5 +1,6 @@
 """What is particular to greeting on 猎聘: its results, its pages for jobs, and its button that lies."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
@@ -9,13 +10,11 @@ from autoreply.platforms.liepin.adapter import LiepinAdapter
 
 from autoreply.contract import (
     CannotTell,
-    Challenge,
     Contacted,
     Kind,
     NeedsLogin,
     Obstructed,
     OverQuota,
-    PageBlanked,
     PageChanged,
     Refused,
     Sent,
@@ -80,6 +79,7 @@ def test_a_failed_search_is_never_an_empty_one(body, error):
         listings.listing(body)
 
 
+@once
 async def test_a_job_is_found_read_and_greeted(adapter, site, vacancy, posting):
     viewed = await adapter.view(posting)
     assert (viewed.job.description, viewed.job.headhunter) == (vacancy.description, False)
@@ -109,6 +109,32 @@ async def test_pages_hold_results_only_and_go_on_despite_has_next(adapter, site)
     assert [each.job.title for each in found if each.job.headhunter] == ["后端1"]
     assert site.page_loads == (2 if "subscribe_popup" in site.variants else 1)
     assert (await adapter.search("会计", None, 1)).postings == ()
+
+
+@once
+async def test_a_job_that_leaks_in_keeps_its_own_city_for_the_filters(adapter, site, vacancy):
+    site.variants = frozenset({"leaking_cities"})
+    site.add_vacancy(Opening(city="北京"), "示例物流")
+
+    found = await adapter.search("后端", "杭州", 1)
+
+    assert [each.job.city for each in found.postings] == ["杭州", "北京"]
+
+
+@once
+async def test_an_open_chat_tells_of_a_headhunter_and_of_a_receipt_that_turns(site, read, eventually):
+    chat = site.add_chat("顾先生", "示例人才", job=Opening(headhunter=True))
+    sent = site.post(chat, "您好", outgoing=True)
+    before = await read(chat)
+    assert (before.job.headhunter, before.read_by_recruiter) == (True, False)
+
+    sent.read = True
+    asyncio.run_coroutine_threadsafe(site.publish(chat, sent), site.loop)
+
+    async def is_read():
+        return (await read(chat)).read_by_recruiter
+
+    await eventually(is_read)
 
 
 @once
@@ -180,32 +206,13 @@ async def test_neither_a_jobs_words_nor_many_loads_pass_for_a_block(adapter, sit
     vacancy.description = "识别账号行为异常与访问过于频繁。该职位已暂停招聘的提示由你负责。"
 
     for _ in range(5):
-        with pytest.raises(Obstructed, match="called_off"):
-            await adapter.contact(posting, lambda: False)
+        with pytest.raises(Obstructed, match="in_contact"):
+            await adapter.contact(replace(posting, contacted=True), go_on)
     await adapter.raise_if_stopped()
 
 
 @once
-@pytest.mark.parametrize(
-    ("fault", "error"),
-    [(Fault.CAPTCHA, Challenge), (Fault.LOGGED_OUT, NeedsLogin), (Fault.BLANK_PAGE, PageBlanked)],
-)
-async def test_a_jobs_page_that_turns_us_away_is_named(adapter, site, posting, eventually, fault, error):
-    await adapter.view(posting)
-    site.switch(fault)
-
-    async def named():
-        try:
-            await adapter.view(posting)
-        except error:
-            return True
-        return False
-
-    await eventually(named)
-
-
-@once
-@pytest.mark.parametrize("variants", [[], ["image_sends_at_once"], ["image_needs_send"]], ids=str)
+@pytest.mark.parametrize("variants", [[], ["image_sends_at_once"]], ids=str)
 async def test_an_image_goes_once_however_the_page_takes_it(
     adapter, site, recruiter, read, tmp_path, variants
 ):

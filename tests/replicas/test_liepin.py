@@ -173,3 +173,21 @@ async def test_faults_reach_a_page_that_is_open(site, chat, page):
     await page.wait_for_url(re.compile(r"^https://safe\.liepin\.com/"))
     site.switch(Fault.BLANK_PAGE)
     await page.wait_for_url("about:blank")
+
+
+async def test_results_overflow_their_page_and_hide_the_button_until_a_hover(site, page):
+    vacancies = [site.add_vacancy(Opening(), "示例科技") for _ in range(45)]
+    vacancies[1].closed = True
+    async with page.expect_response(re.compile("pc-search-job$")) as answer:
+        await page.goto(f"{SEARCH}?key=后端&city=410&dq=410")
+    pagination = (await (await answer.value).json())["data"]["pagination"]
+    cards = page.locator(".jobCardPcContainer")
+
+    assert (pagination["pageSize"], pagination["totalPage"], pagination["hasNext"]) == (40, 2, False)
+    await expect(cards).to_have_count(42)
+    await expect(cards.filter(visible=True)).to_have_count(41)
+    await expect(page.locator(".chat-btn-box")).to_have_count(0)
+    await cards.nth(1).locator(".recruiter-info-box").hover()
+    await page.locator(".chat-btn-box button").click()
+    await expect(page.locator(MESSAGE, has_text=site.preset_greeting)).to_be_visible()
+    assert site.chats == [vacancies[0].chat]
