@@ -16,6 +16,7 @@ from autoreply.cli import (  # noqa: F401 (register commands)
     inbox,
     init,
     keys,
+    panel,
     practice,
     running,
     service,

@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from autoreply.agent.prompts import quote
 from autoreply.console.web import Visitor
-from autoreply.phrases import Problem
+from autoreply.phrases import BadInput, Problem
 
 log = structlog.get_logger(__name__)
 
@@ -22,6 +22,13 @@ class EventStream(EventSourceResponse):
         self._visit, self._work = visit, work
         self._unsent: asyncio.Queue[bytes | None] = asyncio.Queue()
         super().__init__(self._events(), status)
+
+    @classmethod
+    def refusing(cls, visit: Visitor, fault: BadInput) -> "EventStream":
+        async def refuse(_: EventStream) -> None:
+            raise fault
+
+        return cls(visit, refuse, 400)
 
     def emit(self, event: str, value: Any) -> None:
         """A named event, whose data is `value` as one line of JSON."""

@@ -11,6 +11,8 @@ from autoreply.phrases import phrase
 
 MAX_BODY_BYTES = 2**20
 COOKIE_SECONDS = 365 * 24 * 3600
+SPENDING_PATHS = {"/evaluation"}  # they call a model, so that even a GET is a write
+PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -71,6 +73,8 @@ class Guard:
         follows_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
         if headers.get("origin") not in (None, f"http://{host}") or (from_elsewhere and not follows_link):
             raise Refused(403, "console.foreign_origin")
+        if _writes(request) and (from_elsewhere or any(name in headers for name in PREFETCH_HEADERS)):
+            raise Refused(403, "console.foreign_origin")
 
     def _check_token(self, request: Request) -> None:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
@@ -81,11 +85,17 @@ class Guard:
         if not self._is_token(request.cookies.get(self._cookie, "")):
             raise Refused(401, "console.no_token")
         # A browser adds the cookie whoever asks, so a write must also show where it comes from.
-        if request.method not in ("GET", "HEAD") and "origin" not in request.headers:
+        # Its GET has no Origin, even from our own page.
+        own_get = request.method == "GET" and request.headers.get("sec-fetch-site") == "same-origin"
+        if _writes(request) and not ("origin" in request.headers or own_get):
             raise Refused(403, "console.foreign_origin")
 
     def _is_token(self, given: str) -> bool:
         return compare_digest(given.encode(), self._token.encode())
+
+
+def _writes(request: Request) -> bool:
+    return request.method not in ("GET", "HEAD") or request.scope["path"].rstrip("/") in SPENDING_PATHS
 
 
 async def _read_body(request: Request) -> bytes:

@@ -1,0 +1,90 @@
+"""Judges one answer to an interview question."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import BaseModel, StrictBool, StringConstraints
+
+from autoreply.agent.loop import Task
+from autoreply.coach import results
+from autoreply.coach.asking import ask
+from autoreply.coach.graph import END, START, Edge, Graph
+from autoreply.coach.material import Material
+from autoreply.gate.masking import masker
+from autoreply.phrases import BadInput
+from autoreply.store.tables import Preparation
+from autoreply.workspace import Workspace
+
+KIND = "evaluation"
+# Percent-encoded, both together fit in the 64 KB that the console takes for a request's head.
+MAX_CHARS = {"question": 1000, "answer": 4000}
+
+
+class Verdict(BaseModel):
+    passed: StrictBool
+    feedback: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Evaluation(Verdict):
+    """As it is stored."""
+
+    question: str
+    answer: str
+
+
+@dataclass
+class Judging:
+    workspace: Workspace
+    material: Material
+    question: str
+    answer: str
+    earlier: dict[str, str] = field(default_factory=dict)  # the exchange that this one follows up
+    stands_alone: bool = True  # a mock interview keeps its verdicts itself
+    masked: dict[str, Any] = field(init=False)
+    verdict: Verdict = field(init=False)
+    kept: Preparation = field(init=False)
+
+
+def checked(what: str, text: str) -> str:
+    """`what` is a key of `MAX_CHARS`."""
+    if not (text := text.strip()):
+        raise BadInput(f"practice.no_{what}")
+    if len(text) > MAX_CHARS[what]:
+        raise BadInput(f"practice.long_{what}", limit=MAX_CHARS[what], length=len(text))
+    return text.encode(errors="replace").decode()  # a terminal can hand over half a character
+
+
+async def evaluate(workspace: Workspace, material: Material, question: str, answer: str) -> Judging:
+    question, answer = checked("question", question), checked("answer", answer)
+    return await GRAPH.run(Judging(workspace, material, question, answer))
+
+
+async def _mask(state: Judging) -> None:
+    mask = masker(state.material.situation)
+    state.masked = state.material.context() | {
+        "question": mask(state.question),
+        "answer": mask(state.answer),
+        "earlier": {name: mask(text) for name, text in state.earlier.items()},
+    }
+
+
+async def _judge(state: Judging) -> None:
+    """The loop asks again for a malformed result, and then tries the next model."""
+    state.verdict = await ask(state.workspace, Task("evaluation", state.masked, Verdict))
+
+
+async def _keep(state: Judging) -> None:
+    evaluation = Evaluation(question=state.question, answer=state.answer, **state.verdict.model_dump())
+    state.kept = results.keep(state.workspace, KIND, state.material, evaluation)
+
+
+GRAPH: Graph[Judging] = Graph(
+    {"mask": _mask, "judge": _judge, "keep": _keep},
+    [
+        Edge(START, "mask"),
+        Edge("mask", "judge"),
+        Edge("judge", "keep", "a single answer", lambda state: state.stands_alone),
+        Edge("judge", END, "in a mock interview", lambda state: not state.stands_alone),
+        Edge("keep", END),
+    ],
+)
