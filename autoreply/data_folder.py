@@ -23,6 +23,11 @@ def make_private(folder: Path) -> None:
         raise Problem("data_folder.not_private", path=str(folder), detail=str(error)) from error
 
 
+def panel_folder(data_dir: Path) -> Path:
+    """Holds the hiring panel's letters and calendar entries."""
+    return data_dir / "panel"
+
+
 def windows_user() -> str:
     return "\\".join(filter(None, [os.environ.get("USERDOMAIN"), getpass.getuser()]))
 

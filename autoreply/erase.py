@@ -7,6 +7,7 @@ from contextlib import closing
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from autoreply.data_folder import panel_folder
 from autoreply.logs import log_path, stop_logging
 from autoreply.phrases import Problem
 from autoreply.store import batches
@@ -35,6 +36,8 @@ def erase(workspace: Workspace, *, logins: bool = False) -> dict[str, int]:
         stop_logging()  # Windows cannot delete an open file
         for log in store.data_dir.glob(f"{log_path(store.data_dir).name}*"):
             log.unlink()
+        if (letters := panel_folder(store.data_dir)).exists():
+            shutil.rmtree(letters)
         if logins and (profile := store.data_dir / "browser").exists():
             shutil.rmtree(profile)
     return erased

@@ -305,6 +305,11 @@ class GreetSettings(Section):
     workdays_only: bool = True
 
 
+class PanelSettings(Section):
+    instructions: str = ""
+    embeddings: ModelSettings | None = None
+
+
 class NotifySettings(Section):
     urls: list[Annotated[Text, AfterValidator(_notification_url)]] = Field(default=[], repr=False)
     desktop: bool = True
@@ -332,5 +337,6 @@ class Settings(Section):
     reply: ReplySettings = ReplySettings()
     pacing: PacingSettings = PacingSettings()
     greet: GreetSettings = GreetSettings()
+    panel: PanelSettings = PanelSettings()
     notify: NotifySettings = NotifySettings()
     console: ConsoleSettings = ConsoleSettings()

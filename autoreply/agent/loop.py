@@ -94,7 +94,7 @@ class Agent:
         raise failure
 
     async def _ask(self, task: Task[Answer], model: ModelSettings, failure: NoAnswer) -> Answer:
-        caller = Caller(await _locate(model), self.ledger, self.clock)
+        caller = Caller(await locate(model), self.ledger, self.clock)
         context, correction, asks = task.context, list[Turn](), 0
         while asks < ASKS_PER_MODEL:
             self._obey_cap(failure)
@@ -123,7 +123,7 @@ class Agent:
         self, speech: Speech, show: Callable[[str], None], model: ModelSettings, failure: NoAnswer
     ) -> str:
         curtain = Curtain(speech.cues, show)
-        caller = Caller(await _locate(model), self.ledger, self.clock, curtain.hear)
+        caller = Caller(await locate(model), self.ledger, self.clock, curtain.hear)
         turns = prompts.opening_turns(speech.name, speech.context)
         try:
             completion = await self._call(speech.name, model, caller, turns)
@@ -158,7 +158,7 @@ class Agent:
             raise failure
 
 
-async def _locate(model: ModelSettings) -> provider.Endpoint:
+async def locate(model: ModelSettings) -> provider.Endpoint:
     await asyncio.to_thread(provider.load_litellm)
     try:
         return await asyncio.wait_for(asyncio.to_thread(provider.locate, model), KEYRING_SECONDS)

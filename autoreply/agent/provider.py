@@ -21,6 +21,7 @@ NATURAL_ENDS = {None, "stop", "end_turn", "eos", "eos_token", "stop_sequence", "
 OLLAMA = {"ollama", "ollama_chat"}
 OLLAMA_WINDOWS = (8192, 16384, 32768)  # few sizes, since Ollama loads the model again for each
 ANSWER_TOKENS = 2048
+EMBEDDING_BATCH = 10  # texts in a request; some providers take no more
 GATEWAY_STATUSES = {407, 502, 503, 504}  # a proxy answers with these itself
 
 Hear = Callable[[str, str], None]  # a piece of text, and of the reasoning that the server sets apart
@@ -120,6 +121,27 @@ async def stream(
     counted = usage and usage.prompt_tokens
     tokens = (usage.prompt_tokens, usage.completion_tokens or 0) if counted else _estimate(turns, text)
     return Completion(text, reason.lower() in NATURAL_ENDS, *tokens, _price_of(endpoint, *tokens), True)
+
+
+async def embed(endpoint: Endpoint, texts: list[str]) -> tuple[list[list[float]], Completion]:
+    """A vector for each text, and what they cost."""
+    model, vectors, tokens = endpoint.model, list[list[float]](), 0
+    async with _until(asyncio.get_running_loop().time() + model.timeout_seconds, endpoint):
+        for at in range(0, len(texts), EMBEDDING_BATCH):
+            response = await load_litellm().aembedding(
+                model=model.model,
+                input=texts[at : at + EMBEDDING_BATCH],
+                api_base=model.api_base,
+                api_key=endpoint.key,
+                timeout=model.timeout_seconds,
+                max_retries=0,
+            )
+            in_order = sorted(response.data, key=lambda each: each["index"])
+            vectors += [list(map(float, each["embedding"])) for each in in_order]
+            tokens += getattr(response.usage, "prompt_tokens", 0) or 0
+        if len(vectors) != len(texts) or len(set(map(len, vectors))) != 1:
+            raise ValueError("the embeddings do not match the texts")
+    return vectors, Completion("", True, tokens, 0, _price_of(endpoint, tokens, 0), True)
 
 
 def unfinished(endpoint: Endpoint, turns: list[Turn], text: str) -> Completion:

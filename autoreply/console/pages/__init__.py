@@ -6,6 +6,7 @@ PAGES = [
     "conversations",
     "jobs",
     "coach",
+    "panel",
     "overview",
     "playground",
     "settings",

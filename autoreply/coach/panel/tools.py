@@ -1,0 +1,147 @@
+"""The writers' typed tools. Arguments hold choices and prose; every date, id and address is made here."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import make_msgid
+from itertools import count, islice
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from autoreply.clock import CHINA
+from autoreply.coach import ics, results
+from autoreply.coach.panel.people import Person, candidate_in, interviewers_in
+from autoreply.coach.panel.report import Interview, Letter, Outcome, Step, ToolCall
+from autoreply.coach.panel.search import best_first, relevance
+from autoreply.coach.panel.sitting import Sitting
+from autoreply.data_folder import panel_folder
+from autoreply.export import write_file
+from autoreply.gate.limits import is_workday
+
+DOMAIN = "rehearsal.invalid"  # no mail can reach it
+DAYS_OFFERED = 10
+INTERVIEWERS_OFFERED = 10
+HOURS = range(9, 18)
+
+
+class CalendarEntry(BaseModel):
+    day: int = 1  # a place in the list of working days, from 1
+    hour: int = 10
+    minutes: Literal[30, 45, 60, 90, 120] = 60
+    interviewers: list[int] = []  # places in their list
+
+
+class Email(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    message: str = Field(min_length=1, max_length=1500)
+    rules: list[int] = []  # places in the list of house rules
+
+
+@dataclass(frozen=True)
+class Tools:
+    sitting: Sitting
+    step: Step
+
+    def today(self) -> date:
+        today = self._now().date()
+        self._note("today", today.isoformat())
+        return today
+
+    def interviewers(self) -> list[Person]:
+        """For this job: those whose role is nearest to its title, or whom the request names, come first."""
+        papers = self.sitting.papers
+        people = interviewers_in(papers.interviewers)
+        query = f"{self.sitting.job.title}\n{papers.request}"
+        scores = relevance(query, [f"{each.name} {each.about}" for each in people])
+        offered = [people[place] for place in best_first(scores)[:INTERVIEWERS_OFFERED]]
+        self._note("interviewers", ", ".join(each.name for each in offered) or "—")
+        return offered
+
+    def calendar_entry(self, day: date, hour: int, minutes: int, people: list[Person]) -> Interview:
+        say, start = self.sitting.say, datetime.combine(day, time(hour), CHINA)
+        names = [f"{each.name} <{each.address}>" if each.address else each.name for each in people]
+        interview = Interview(start=start, end=start + timedelta(minutes=minutes), interviewers=names)
+        # The people are not attendees: a calendar program would offer to send each an invitation.
+        entry = ics.calendar_entry(
+            uid=f"{uuid.uuid4()}@{DOMAIN}",
+            title=self._subject("invited"),
+            start=interview.start,
+            end=interview.end,
+            written_at=self._now(),
+            description="\n".join([say("panel.rehearsal"), *particulars(interview, self.sitting)]),
+        )
+        self._write("calendar_entry", "interview.ics", entry)
+        return interview
+
+    def email(self, outcome: Outcome, paragraphs: list[str]) -> Letter:
+        say, papers = self.sitting.say, self.sitting.papers
+        candidate = candidate_in(papers.contact, papers.cv)
+        name = candidate.name or say("panel.candidate")
+        opening = [say("panel.rehearsal"), say("panel.dear", name=name)]
+        verdict = say(f"panel.letter_{outcome}", job=self.sitting.job.title)
+        closing = say("panel.signed", number=self.sitting.number, date=self._now().date().isoformat())
+        letter = Letter(
+            to=candidate.address or f"candidate@{DOMAIN}",
+            subject=self._subject(outcome),
+            body="\n\n".join(filter(None, [*opening, verdict, *paragraphs, closing])),
+        )
+        message = EmailMessage(SMTP)
+        message["From"] = Address(say("panel.sender"), "hiring-panel", DOMAIN)
+        message["To"] = Address(_for_a_header(name), addr_spec=letter.to)
+        message["Subject"] = letter.subject
+        message["Date"] = self._now()
+        message["Message-ID"] = make_msgid(domain=DOMAIN)
+        message.set_content(letter.body, cte="quoted-printable")
+        self._write("email", "invitation.eml" if outcome == "invited" else "rejection.eml", bytes(message))
+        return letter
+
+    def application_status(self, outcome: Outcome) -> None:
+        self.sitting.report.status = outcome
+        results.revise(self.sitting.workspace, self.sitting.number, self.sitting.report)
+        self._note("application_status", outcome)
+
+    def _subject(self, outcome: Outcome) -> str:
+        return _for_a_header(self.sitting.say(f"panel.subject_{outcome}", job=self.sitting.job.title))
+
+    def _write(self, tool: str, name: str, content: bytes) -> None:
+        workspace, number = self.sitting.workspace, self.sitting.number
+        results.find(workspace, number)  # an application that was erased meanwhile must leave no file
+        path = panel_folder(workspace.store.data_dir).absolute() / str(number) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, content, replace=True)
+        self.sitting.report.files.append(str(path))
+        self._note(tool, name)
+
+    def _note(self, tool: str, result: str) -> None:
+        self.step.tools.append(ToolCall(tool=tool, result=result))
+
+    def _now(self) -> datetime:
+        return self.sitting.workspace.clock.now().astimezone(CHINA)
+
+
+def working_days(today: date) -> list[date]:
+    """The next few, by China's calendar."""
+    days = (today + timedelta(days=ahead) for ahead in count(1))
+    return list(islice(filter(is_workday, days), DAYS_OFFERED))
+
+
+def particulars(interview: Interview, sitting: Sitting) -> list[str]:
+    start = interview.start
+    weekday = sitting.say("panel.weekdays").split()[start.weekday()]
+    hours = f"{start:%H:%M}–{interview.end:%H:%M}"
+    lines = [sitting.say("panel.when", date=f"{start:%Y-%m-%d}", weekday=weekday, hours=hours)]
+    if interview.interviewers:
+        lines.append(sitting.say("panel.with", names=", ".join(interview.interviewers)))
+    return lines
+
+
+def _for_a_header(text: str) -> str:
+    """One line. "=?" would begin an encoded word, which the library decodes, line breaks and all."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split()).replace(
+        "=?", "= ?"
+    )
