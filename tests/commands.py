@@ -8,10 +8,10 @@ from autoreply.cli import app
 from autoreply.logs import stop_logging
 
 
-def command(owner, *words, status=0):
+def command(owner, *words, status=0, typed=None):
     try:
         result = CliRunner().invoke(
-            app, [*map(str, words), "--config", str(owner.config)], env={"COLUMNS": "200"}
+            app, [*map(str, words), "--config", str(owner.config)], typed, env={"COLUMNS": "200"}
         )
     finally:
         stop_logging()

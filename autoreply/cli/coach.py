@@ -10,7 +10,7 @@ import typer
 from autoreply.cli.app import Config, Json, app, session
 from autoreply.cli.takeover import chat_named
 from autoreply.cli.terminal import Terminal, plain
-from autoreply.phrases import BadInput
+from autoreply.phrases import BadInput, Problem
 
 if TYPE_CHECKING:
     from autoreply.coach.material import Material
@@ -40,6 +40,9 @@ ResultId = Annotated[
     int, typer.Argument(metavar="ID", min=0, max=2**63 - 1, help="As `coach list` shows it.")
 ]
 
+OutFile = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Save the result in this file.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+
 Printer = Callable[[Terminal, "Preparation"], None]
 PRINTERS: dict[str, Printer] = {}  # by kind; the module with a kind's command adds its own
 
@@ -62,12 +65,32 @@ def text_from(file: Path) -> str:
     return text
 
 
-def show_result(terminal: Terminal, kept: "Preparation") -> None:
+def show_result(terminal: Terminal, kept: "Preparation", **more: str) -> None:
     from autoreply.coach import results
 
-    if not terminal.dump(results.view(kept) | kept.content):
+    if not terminal.dump(results.view(kept) | kept.content | more):
         terminal.console.print(plain(_heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
         PRINTERS[kept.kind](terminal, kept)
+
+
+def checked_path(kind: str, file: Path, force: bool) -> Path:
+    from autoreply.coach import files
+    from autoreply.settings import expand_home
+
+    files.check(kind, path := expand_home(file).absolute(), replace=force)
+    return path
+
+
+def show_saved(terminal: Terminal, kept: "Preparation", path: Path | None, force: bool) -> None:
+    from autoreply.coach import files
+
+    path = path or Path(files.name(kept)).absolute()
+    try:
+        files.save(kept, path, replace=force)
+    except Problem as problem:
+        raise type(problem)("coach.not_saved", why=problem.phrase, id=kept.id) from None
+    show_result(terminal, kept, path=str(path))
+    terminal.say("coach.saved", path=str(path))
 
 
 @coach_app.command("list", rich_help_panel="Results")
@@ -96,6 +119,22 @@ def show(number: ResultId, config: Config = None, as_json: Json = False) -> None
 
     with session(config, as_json) as (workspace, terminal):
         show_result(terminal, results.find(workspace, number))
+
+
+@coach_app.command(rich_help_panel="Results")
+def export(
+    number: ResultId,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as resume.md or interview.ics.")],
+    force: Force = False,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Save a tailored résumé, with your contact details, or a confirmed calendar entry."""
+    from autoreply.coach import results
+
+    with session(config, as_json) as (workspace, terminal):
+        kept = results.find(workspace, number)
+        show_saved(terminal, kept, checked_path(kept.kind, file, force), force)
 
 
 def _heading(terminal: Terminal, kept: "Preparation") -> str:

@@ -1,0 +1,77 @@
+"""How a job and the owner fit. The model judges; what was already said comes from the store alone."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from autoreply.agent.loop import Context, Task
+from autoreply.clock import CHINA
+from autoreply.coach import results
+from autoreply.coach.asking import ask
+from autoreply.coach.material import Material
+from autoreply.contract import Conversation, Kind, Sender
+from autoreply.gate.masking import masker
+from autoreply.store.tables import Preparation
+from autoreply.workspace import Workspace
+
+KIND = "analysis"
+LATEST_MESSAGES = 40
+SECTIONS = ("fit", "gaps", "likely_questions", "questions_to_ask")
+
+
+class Judgement(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    summary: Annotated[str, Field(min_length=1)]
+    fit: list[str]
+    gaps: list[str]
+    likely_questions: list[str]
+    questions_to_ask: list[str]
+
+
+class Said(BaseModel):
+    """One message that went to the recruiter, word for word."""
+
+    at: datetime
+    sender: Sender
+    kind: Kind
+    text: str
+    after: list[str]  # what the recruiter had written since our message before
+
+
+class Analysis(Judgement):
+    brief: list[Said] | None  # None without a chat
+
+
+async def analyse(workspace: Workspace, material: Material) -> Preparation:
+    material.require_job()
+    material.require_resume()
+    chat, mask = material.situation.conversation, masker(material.situation)
+    messages = [
+        {"from": each.sender, "text": mask(each.text)}
+        for each in chat.messages[-LATEST_MESSAGES:]
+        if each.text and each.sender is not Sender.PLATFORM
+    ]
+    context = material.context() | {"messages": messages}
+    judgement = await ask(workspace, Task(KIND, context, Judgement, shorten=_with_less_history))
+    said = None if material.chat_id is None else brief(chat)
+    return results.keep(workspace, KIND, material, Analysis(**judgement.model_dump(), brief=said))
+
+
+def brief(chat: Conversation) -> list[Said]:
+    said: list[Said] = []
+    heard: list[str] = []
+    for each in chat.messages:
+        if each.sender is Sender.RECRUITER and each.text:
+            heard.append(each.text)
+        elif each.sender in (Sender.OWNER, Sender.AUTOREPLY) and each.kind is not Kind.RECALLED:
+            at = each.at.astimezone(CHINA)
+            said.append(Said(at=at, sender=each.sender, kind=each.kind, text=each.text, after=heard))
+            heard = []
+    return said
+
+
+def _with_less_history(context: Context) -> Context | None:
+    messages = context["messages"]
+    return {**context, "messages": messages[(len(messages) + 1) // 2 :]} if messages else None

@@ -1,0 +1,75 @@
+"""The résumé reworded for one job, as a diff against the original."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from autoreply.agent.loop import Task
+from autoreply.coach import results
+from autoreply.coach.asking import ask
+from autoreply.coach.material import Material
+from autoreply.coach.placeholders import Masked
+from autoreply.coach.tailoring_marks import Mark, Marker
+from autoreply.phrases import Phrase, phrase
+from autoreply.store.tables import Preparation
+from autoreply.workspace import Workspace
+
+KIND = "tailoring"
+
+
+class Rewritten(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    resume: Annotated[str, Field(min_length=1)]
+    notes: list[str] = []
+
+
+class Line(BaseModel):
+    change: Literal["kept", "removed", "added"]
+    text: str
+    marks: list[Mark] = []
+
+
+class Tailoring(BaseModel):
+    resume: str  # with the contact details restored
+    notes: list[str]
+    diff: list[Line]
+
+    @property
+    def mark_count(self) -> int:
+        return sum(len(line.marks) for line in self.diff)
+
+    @property
+    def verdict(self) -> Phrase:
+        if self.mark_count:
+            return phrase("coach.marks", count=self.mark_count)
+        is_changed = any(line.change != "kept" for line in self.diff)
+        return phrase("coach.no_marks" if is_changed else "coach.unchanged")
+
+
+async def tailor(workspace: Workspace, material: Material) -> Preparation:
+    material.require_job()
+    material.require_resume()
+    masked = Masked.of(material.situation)
+    rewritten = await ask(workspace, Task(KIND, material.context() | {"resume": masked.text}, Rewritten))
+    mended = masked.mended(rewritten.resume)
+    diff = list(_diff(masked, mended, Marker(material.situation)))
+    tailoring = Tailoring(resume=masked.filled(mended) + "\n", notes=rewritten.notes, diff=diff)
+    return results.keep(workspace, KIND, material, tailoring)
+
+
+def _diff(masked: Masked, mended: str, marker: Marker) -> Iterator[Line]:
+    old, new = (
+        [line.rstrip() for line in text.split("\n") if line.strip()] for text in (masked.text, mended)
+    )
+    for tag, old_from, old_to, new_from, new_to in SequenceMatcher(
+        None, old, new, autojunk=False
+    ).get_opcodes():
+        for line in old[old_from:old_to]:
+            yield Line(change="kept" if tag == "equal" else "removed", text=masked.filled(line))
+        for line in new[new_from:new_to] if tag != "equal" else ():
+            yield Line(
+                change="added", text=masked.filled(line), marks=[] if line in old else marker.marks(line)
+            )

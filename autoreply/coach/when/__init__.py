@@ -1,0 +1,1 @@
+"""Reads when an interview is. The libraries for Chinese dates miss common phrases, or guess."""

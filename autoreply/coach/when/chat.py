@@ -1,0 +1,139 @@
+"""Follows an interview's time through a chat, and says what keeps it from being certain."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+
+from autoreply.clock import CHINA
+from autoreply.coach.when.days import day_in
+from autoreply.coach.when.hours import hour_in
+from autoreply.coach.when.options import Options, T
+from autoreply.contract import Kind, Message, Sender
+from autoreply.gate.reading import MAX_CHARS
+from autoreply.gate.text import Text, blanked
+from autoreply.gate.topics import topics_in
+from autoreply.phrases import Phrase, phrase
+
+MAX_CHOICES = 6
+
+_INTERVIEW = re.compile("面试|面谈|[一二三初复终]面|复试|interview")
+_IF = re.compile(r"(?:如果?|若|要是)[^。!?;\n]*")
+_CHANGE = re.compile(
+    r"改[到成为在期约天个一]|[改换].{0,3}时间|换[到成]|调整?到|挪|推迟|推到|延[期后迟]|顺延|提前到|[早晚]一?点吧"
+    r"|(?:提前|[早晚]).{1,3}小时|取消|暂[停缓]|另[约行]|再约|待定|招满|不用来|有变|冲突|有事|不合适"
+    r"|(?<!有)没(?:空|时间)|(?<!方)不太?方便|(?<!行)不行|(?<!可)不可以"
+    r"|[来去到]不了|来不及|赶不[上到]|不能参加|无法|cancel|reschedul|postpone"
+)
+_SETTLES = re.compile("吧|可以|好的|行|见|就|定|约|没问题|方便|有空|ok|记得|准时|怎么样|如何|面试(?!官)")
+_FEW_WORDS = 3  # beside a day or a time, too few to say anything else about it
+
+
+@dataclass
+class Reading:
+    day: Options[date] | None = None
+    hour: Options[time] | None = None
+    minutes: int | None = None  # if an end was named
+    change: Phrase | None = None
+    replaced: list[datetime] = field(default_factory=list)  # by the change, if it was one
+    messages: list[Message] = field(default_factory=list)  # those that it rests on
+
+    @property
+    def moments(self) -> list[datetime]:
+        if not (self.day and self.hour):
+            return []
+        return sorted(
+            datetime.combine(day, hour, CHINA) for day in self.day.values for hour in self.hour.values
+        )
+
+    def doubts(self, now: datetime) -> list[Phrase]:
+        if not (self.day or self.hour):
+            return [phrase("calendar.nothing")]
+        found = [
+            self.change,
+            self.day.doubt if self.day else phrase("calendar.no_day"),
+            self.hour.doubt if self.hour else phrase("calendar.no_time"),
+            phrase("calendar.past") if self.is_over(now) else None,
+        ]
+        return [doubt for doubt in found if doubt]
+
+    def certain(self, now: datetime) -> datetime | None:
+        return None if self.doubts(now) else self.moments[0]
+
+    def choices(self, now: datetime) -> list[datetime]:
+        moments = sorted(each for each in {*self.replaced, *self.moments} if each > now)
+        return moments if len(moments) <= MAX_CHOICES else []
+
+    def is_over(self, now: datetime) -> bool:
+        if moments := self.moments:
+            return moments[-1] < now
+        return bool(self.day and self.day.values and max(self.day.values) < now.astimezone(CHINA).date())
+
+
+def read_words(words: str, written: datetime) -> Reading:
+    text = Text.of(words[:MAX_CHARS]).squeezed()
+    return Reading(day_in(text, written.astimezone(CHINA)), *hour_in(text))
+
+
+def read_chat(messages: Sequence[Message]) -> Reading:
+    spoken = [each for each in messages if each.sender is not Sender.PLATFORM or each.kind is Kind.INTERVIEW]
+    first = next((place for place, each in enumerate(spoken) if _is_invitation(each)), 0)
+    reading = _follow(spoken[first:])
+    return reading if reading.hour or reading.day else _follow(spoken)  # the time may have come first
+
+
+def _is_invitation(message: Message) -> bool:
+    if message.kind is Kind.INTERVIEW or Text.of(message.text).find(_INTERVIEW):
+        return True
+    return message.sender is Sender.RECRUITER and "interview" in dict(topics_in(message.text))
+
+
+def _follow(messages: Sequence[Message]) -> Reading:
+    reading = Reading()
+    for message in messages:
+        said, change = read_words(message.text, message.at), _change_in(message.text)
+        if (said.day or said.hour) and reading.is_over(message.at):
+            reading = Reading()  # another round
+        if not (said.day or said.hour or (change and reading.messages)):
+            continue
+        if _conflicts(reading.day, said.day) or _conflicts(reading.hour, said.hour):
+            change = " ".join(each.words for each in (said.day, said.hour) if each)
+            reading.replaced = reading.moments
+        if change:
+            reading.change = phrase("calendar.changed", words=change)
+        elif reading.messages and _only_mentions(said, message.text):
+            reading.change = reading.change or phrase("calendar.mentioned", words=message.text[:60])
+        if said.minutes or _conflicts(reading.hour, said.hour):
+            reading.minutes = said.minutes
+        reading.day, reading.hour = _updated(reading.day, said.day), _updated(reading.hour, said.hour)
+        reading.messages.append(message)
+    return reading
+
+
+def _change_in(words: str) -> str | None:
+    """ "如果不方便可以改" changes nothing."""
+    text = Text.of(words[:MAX_CHARS])
+    found = _CHANGE.search(blanked(text.plain, (each.span() for each in _IF.finditer(text.plain))))
+    return text.quote(*found.span()) if found else None
+
+
+def _only_mentions(said: Reading, words: str) -> bool:
+    """周三我有课 names a day without choosing it, and there are too many ways to refuse to list them."""
+    named = [each.words for each in (said.day, said.hour) if each]
+    says_more = sum(map(str.isalnum, words)) - len("".join(named)) >= _FEW_WORDS
+    return says_more and not Text.of(words[:MAX_CHARS]).find(_SETTLES)
+
+
+def _conflicts(earlier: Options[T] | None, later: Options[T] | None) -> bool:
+    return bool(earlier and later and earlier.values and earlier.values.isdisjoint(later.values))
+
+
+def _updated(earlier: Options[T] | None, later: Options[T] | None) -> Options[T] | None:
+    """周四 settles 周三或周四, and 3点见 leaves 下午3点 as it was."""
+    if not (earlier and later) or earlier.values.isdisjoint(later.values):
+        return later or earlier
+    shared = earlier.values & later.values
+    is_reopened = later.doubt and later.doubt.code in ("calendar.several", "calendar.contradiction")
+    if is_reopened or (len(later.values) == 1 and later.doubt):
+        return later
+    return Options(later.words, shared, later.doubt if earlier.doubt else None)

@@ -1,0 +1,90 @@
+"""The coach's pages, from a chat to a downloaded file."""
+
+from urllib.parse import urljoin
+
+import icalendar
+import pytest
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+from autoreply.console.web import LANGUAGE_COOKIE
+from autoreply.contract import Sender
+from tests.coach.test_calendar import NOON, THREE
+from tests.coach.test_resume_tools import JUDGEMENT, PHONE, prompt, shown_resume
+from tests.console.records import said, store_chat
+
+MARKUP = "<img src=x>"
+
+
+@pytest.fixture
+def chat(owner, model):
+    model.script = lambda request: (
+        JUDGEMENT
+        | {
+            "summary": MARKUP,
+            "questions": [{"quote": "5年工作经验", "question": MARKUP}],
+            "resume": f"{shown_resume(request)}\n精通 Rust {MARKUP}",
+        }
+    )
+    return store_chat(owner, said(MARKUP, Sender.OWNER), said("后天3点来面试"), now=NOON)
+
+
+@pytest.mark.parametrize("tool", ["analysis", "probing", "tailoring"])
+def test_a_result_is_kept_in_the_pages_language_and_shown_as_text(client, model, chat, tool):
+    client.cookies[LANGUAGE_COOKIE] = "zh"
+    page = client.post(f"/coach/{tool}", data={"chat": chat, "job": "招 Go 工程师"}, follow_redirects=True)
+    assert page.url.path == f"/coach/{tool}/1"
+    assert "&lt;" in page.text
+    assert MARKUP not in page.text
+    assert "简体中文" in prompt(model)
+    assert "招 Go 工程师" in prompt(model)
+    assert f'href="/coach/{tool}/1"' in client.get("/coach").text
+    assert client.get("/coach/calendar/1").status_code == 400
+
+
+def test_the_download_has_the_contact_details(client, chat):
+    assert "<mark>" in client.post("/coach/tailoring", data={"chat": chat}, follow_redirects=True).text
+    file = client.get("/coach/files/1")
+    assert PHONE in file.text
+    assert file.headers["content-disposition"] == 'attachment; filename="resume-1.md"'
+
+
+def test_a_page_says_what_to_set(owner, client):
+    del owner.settings["profile"]["resume"]
+    owner.set(models=[])
+    page = client.get("/coach/analysis").text
+    assert "/settings/models" in page
+    assert "/settings/profile" in page
+
+
+def test_a_time_is_not_confirmed_on_messages_that_the_owner_has_not_seen(client, chat):
+    form = {"chat": chat, "start": f"{THREE:%Y-%m-%dT%H:%M}"}
+    assert "has changed" in client.post("/coach/calendar", data=form | {"seen": "m0"}).text
+    assert "lie ahead" in client.post("/coach/calendar", data={"start": "2020-01-01T10:00"}).text
+    assert client.get("/coach/files/1").status_code == 400
+
+
+async def test_from_a_chat_to_its_calendar_file_on_a_phone(tab, client, chat):
+    async def is_accessible():
+        violations = (await Axe().run(tab)).response["violations"]
+        assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+        assert await tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+    await tab.set_viewport_size({"width": 360, "height": 800})
+    await tab.goto(urljoin(tab.url, f"/conversations/{chat}"))
+    await tab.get_by_role("link", name="Prepare for the interview").click()
+    await tab.get_by_role("link", name="Résumé tailoring", exact=True).click()
+    await tab.get_by_role("button", name="Tailor my résumé").click()
+    await expect(tab.locator("mark").first).to_contain_text("Rust")
+    await is_accessible()
+
+    await tab.goto(urljoin(tab.url, "/coach/calendar"))
+    await tab.get_by_label("Conversation").select_option(str(chat))
+    await expect(tab.get_by_text("before or after noon")).to_be_visible()
+    await is_accessible()
+    await tab.get_by_role("button", name="Confirm this time").click()
+    await expect(tab.get_by_text("Choose or type the time first")).to_be_visible()
+    await tab.get_by_label("15:00").check()
+    await tab.get_by_role("button", name="Confirm this time").click()
+    address = await tab.get_by_role("link", name="Download").get_attribute("href")
+    assert icalendar.Calendar.from_ical(client.get(address).content).events[0].start == THREE
