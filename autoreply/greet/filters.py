@@ -1,6 +1,7 @@
 """What to search for, and which of the jobs found are worth a model call."""
 
 import re
+from functools import lru_cache
 
 from autoreply.contract import Conversation, Job, Posting
 from autoreply.gate.jobs import mentions, objections, spans
@@ -53,6 +54,7 @@ def _is_elsewhere(job: Job, wanted: list[str], viewed: bool) -> bool:
     return viewed and not mentions.is_remote(f"{job.title}\n{job.city}", job.description)
 
 
-def _names(text: str, separators: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _names(text: str, separators: str) -> tuple[str, ...]:
     names = (name.strip() for name in re.split(separators, plain(text)))
-    return [re.sub("(?<=..)市$", "", name) for name in names if name]
+    return tuple(re.sub("(?<=..)市$", "", name) for name in names if name)

@@ -5,9 +5,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from autoreply.gate import words
-from autoreply.gate.text import GAP, plain
+from autoreply.gate.text import HAN, plain
 
 _REACH = 24  # characters before a word in which its denial can begin
+_SPARE_SPACE = re.compile(f" +(?=[{HAN}])| (?<=[{HAN} ] )")
+
+
+class _PlainCharacters(dict[int, str]):
+    """`plain` also notes each character's origin, which is too slow for a preview of thousands of jobs."""
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, plain(chr(code)))
+
+
+_PLAIN = _PlainCharacters()
 
 
 def first(text: str, wanted: Sequence[str]) -> str | None:
@@ -30,7 +41,7 @@ def is_remote(heading: str, description: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return GAP.sub("", plain(text))
+    return _SPARE_SPACE.sub("", text.translate(_PLAIN))
 
 
 @lru_cache(maxsize=1024)
