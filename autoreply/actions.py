@@ -1,7 +1,7 @@
 """What the owner can do. Every interface calls these, and none of them needs the browser."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -16,7 +16,7 @@ from autoreply.phrases import BadInput, phrase
 from autoreply.settings import Mode
 from autoreply.store import batches
 from autoreply.store.queries import platform_row
-from autoreply.store.tables import LIVE, WRITTEN_BY_OWNER, Batch, BatchState, Chat, PartState
+from autoreply.store.tables import LIVE, WRITTEN_BY_OWNER, Batch, BatchState, Chat, PartState, Purpose
 from autoreply.workspace import Workspace
 
 
@@ -59,7 +59,7 @@ def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | 
     chat = batch.chat
     if batch.state is BatchState.DRY_RUN:
         raise BadInput("action.dry_run_draft", id=batch.id)
-    if batch.revision != chat.revision or batch.last_seen is None:
+    if batch.revision != chat.revision or (batch.last_seen is None and batch.purpose is Purpose.REPLY):
         raise BadInput("action.stale", id=batch.id)
     situation = workspace.situation(chat)
     verdict = vet_approved(_as_edited(batch, situation, text, resume), situation)
@@ -84,13 +84,17 @@ def _as_edited(batch: Batch, situation: Situation, text: str | None, resume: boo
     text = drafted.text if text is None else text.strip()
     if resume is None:
         resume = drafted.with_resume and (text == drafted.text or bool(promise_of_resume(text)))
-    if batch.in_doubt and Draft(text, resume) != drafted:
+    image = str(situation.settings.greet.image or "") if drafted.image else ""
+    edited = replace(drafted, text=text, with_resume=resume, image=image)
+    if batch.in_doubt and edited != drafted:
         raise BadInput("action.in_doubt", id=batch.id)
     if resume and not situation.settings.reply.send_resume:
         raise BadInput("gate.resume_off")
     if resume and situation.resume_already_sent and not drafted.with_resume:
         raise BadInput("gate.resume_again")
-    return Draft(text, resume)
+    if resume and batch.purpose is Purpose.GREETING:
+        raise BadInput("greet.no_resume")
+    return replace(edited, with_contact=batch.purpose is Purpose.GREETING)
 
 
 def write(
@@ -103,6 +107,7 @@ def write(
     settings = workspace.settings
     if settings.mode is Mode.DRY_RUN:
         raise BadInput("write.dry_run")
+    workspace.resume()
     with workspace.store.transaction() as db:
         chat = _chat(db, name)
         if isinstance(name, int):  # naming an item says which state of the chat the owner saw

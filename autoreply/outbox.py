@@ -1,48 +1,78 @@
 """Sends queued parts, each at most once. The only caller of a platform's send methods."""
 
+import random
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import cast
+
 import structlog
-from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from autoreply.clock import start_of_day
 from autoreply.contract import (
     ChatAdapter,
+    Commit,
+    Contacted,
     Conversation,
     Delivery,
+    Greeting,
     Obstacle,
     Obstructed,
+    OverQuota,
     PlatformError,
+    Posting,
     Refused,
     Sent,
     Unsure,
 )
-from autoreply.gate import limits
-from autoreply.gate.companies import excluded_company
+from autoreply.gate import jobs, limits
 from autoreply.outcomes import PartKind
 from autoreply.phrases import Phrase, phrase
 from autoreply.store import batches, history, queries
-from autoreply.store.tables import Batch, BatchState, Chat, Part, PartState
+from autoreply.store.database import STORE_ERRORS
+from autoreply.store.tables import Batch, BatchState, Chat, Part, PartState, Purpose
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
 
 ATTEMPTS = 3
 
+Ending = Delivery | Contacted | OverQuota
+
 
 def why_wait(db: Session, workspace: Workspace, batch: Batch) -> Phrase | None:
-    platform, now = batch.chat.platform, workspace.clock.now()
-    if queries.platform_row(db, platform).paused:
+    """What keeps a queued batch from going now, apart from `not_before`."""
+    settings, now, row = (
+        workspace.settings,
+        workspace.clock.now(),
+        queries.platform_row(db, batch.chat.platform),
+    )
+    if row.paused:
         return phrase("wait.paused")
+    if why := limits.why_mode_waits(settings.mode, approved=batch.approved):
+        return why
+    if batch.chat.prospect and (why := limits.over_quota(row.over_quota_at, now)):
+        return why
+    greeting = batch.purpose is not Purpose.REPLY
+    if batch.approved or (greeting and batch.started):
+        return None
     # A batch that has begun is in the count already, and gets to finish.
-    sent_today = 0 if batch.started else queries.sent_since(db, platform, start_of_day(now))
-    return limits.why_wait(workspace.settings, now, sent_today, approved=batch.approved)
+    sent = 0 if batch.started else queries.sent_since(db, row.name, start_of_day(now), greetings=greeting)
+    return (limits.why_greeting_waits if greeting else limits.why_reply_waits)(settings, now, sent)
+
+
+def not_before(db: Session, batch: Batch) -> datetime:
+    """The end of a reply's delay, or of the gap between two greetings."""
+    spaced = batch.purpose is not Purpose.REPLY and not batch.started
+    gap_ends = queries.platform_row(db, batch.chat.platform).greet_after if spaced else None
+    return max(filter(None, (batch.send_after or batch.created_at, gap_ends)))
 
 
 def due_part(db: Session, workspace: Workspace, chat: Chat) -> Part | None:
     batch = chat.live_batch
     if batch is None or batch.state is not BatchState.QUEUED or why_wait(db, workspace, batch):
         return None
-    if batch.send_after and batch.send_after > workspace.clock.now():
+    if not_before(db, batch) > workspace.clock.now():
         return None
     part = batch.unsent[0]
     if why := _no_longer_wanted(workspace, part):
@@ -56,28 +86,28 @@ def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
     settings, batch = workspace.settings, part.batch
     if part.kind is PartKind.RESUME and not settings.reply.send_resume:
         return phrase("gate.resume_off")
-    if batch.chat.taken_over and not batch.approved:
+    if (image := batch.draft.image) and (image != str(settings.greet.image) or not Path(image).is_file()):
+        return phrase("batch.image_gone", path=image)
+    if batch.approved:
+        return None
+    if batch.chat.taken_over:
         return phrase("batch.taken_over")
-    entry = excluded_company(batch.chat.conversation, settings.profile.exclude_companies)
-    return phrase("screen.excluded_company", entry=entry) if entry and not batch.approved else None
+    return next(iter(jobs.objections(batch.chat.conversation, settings)), None)
 
 
-async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation, part: Part) -> None:
-    """`shown` is what the adapter has just read."""
-    store_errors: list[DatabaseError] = []
+async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation | Posting, part: Part) -> None:
+    """`shown` is what the adapter has just read or, for a contact, the job."""
+    store_errors: list[Exception] = []
 
     def commit() -> bool:
         try:
             return _commit(workspace, part)
-        except DatabaseError as error:  # raised through the adapter, it would pass for a fault of the page
+        except STORE_ERRORS as error:  # raised through the adapter, it would pass for a fault of the page
             store_errors.append(error)
             return False
 
     try:
-        if part.kind is PartKind.TEXT:
-            delivery = await adapter.send_text(shown, part.text, commit)
-        else:
-            delivery = await adapter.send_resume(shown, workspace.settings.profile.attachment, commit)
+        delivery = await _hand_over(workspace, adapter, shown, part, commit)
     except BaseException as error:
         _record_interruption(workspace, part.id, error)
         if store_errors and isinstance(error, Obstructed):
@@ -86,17 +116,33 @@ async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation, 
     _record_delivery(workspace, part.id, delivery)
 
 
+async def _hand_over(
+    workspace: Workspace, adapter: ChatAdapter, shown: Conversation | Posting, part: Part, commit: Commit
+) -> Ending:
+    if isinstance(shown, Posting):
+        return await cast(Greeting, adapter).contact(shown, commit)
+    if part.kind is PartKind.TEXT:
+        return await adapter.send_text(shown, part.text, commit)
+    if part.kind is PartKind.IMAGE:
+        return await cast(Greeting, adapter).send_image(shown, Path(part.text), commit)
+    assert part.kind is PartKind.RESUME  # a contact is due only while its chat is a prospect
+    return await adapter.send_resume(shown, workspace.settings.profile.attachment, commit)
+
+
 def _commit(workspace: Workspace, typed: Part) -> bool:
     with workspace.store.transaction() as db:
         part = due_part(db, workspace, db.get_one(Batch, typed.batch_id).chat)
         if part is None or (part.id, part.text) != (typed.id, typed.text):
             return False
         batches.move(part, [PartState.QUEUED], PartState.SENDING)
-        part.clicked_at = workspace.clock.now()
+        part.clicked_at = now = workspace.clock.now()
+        if part.batch.purpose is not Purpose.REPLY:
+            gap = timedelta(seconds=random.uniform(*workspace.settings.greet.gap_seconds))
+            queries.platform_row(db, part.batch.chat.platform).greet_after = now + gap
         return True
 
 
-def _record_delivery(workspace: Workspace, part_id: int, delivery: Delivery) -> None:
+def _record_delivery(workspace: Workspace, part_id: int, delivery: Ending) -> None:
     with workspace.store.transaction() as db:
         part = db.get_one(Part, part_id)
         batch = part.batch
@@ -110,6 +156,13 @@ def _record_delivery(workspace: Workspace, part_id: int, delivery: Delivery) -> 
                 batch.chat.noticed = True
                 if not batch.unsent:
                     batches.close(batch, BatchState.SENT)
+            case Contacted():
+                batches.move(part, [PartState.SENDING], PartState.SENT)
+                batches.begin_chat(batch.chat)
+            case OverQuota(detail):
+                batches.move(part, [PartState.SENDING], PartState.QUEUED)
+                part.clicked_at, batch.result = None, (phrase("batch.over_quota", detail=detail),)
+                queries.platform_row(db, batch.chat.platform).over_quota_at = workspace.clock.now()
             case Refused(detail):
                 batches.move(part, [PartState.SENDING], PartState.FAILED)
                 batches.hold(batch, phrase(f"batch.refused_{part.kind}", detail=detail))
@@ -132,8 +185,14 @@ def record_obstacle(workspace: Workspace, db: Session, chat: Chat, error: Obstru
         return
     why = phrase(f"obstacle.{obstacle or 'page'}", detail=getattr(error, "detail", str(error)))
     now, batch = workspace.clock.now(), chat.live_batch
+    if batch is None and chat.prospect:
+        return  # the owner has dismissed the greeting meanwhile
     if batch is None:
         batches.add(db, chat, BatchState.RETRYING, (phrase("batch.cannot_open", why=why),), now)
+    elif obstacle in (Obstacle.IN_CONTACT, Obstacle.JOB_CLOSED):
+        batches.close(batch, BatchState.SKIPPED)
+        batch.result = (why,)
+        return
     elif batch.state is BatchState.QUEUED:
         part = batch.unsent[0]
         part.attempts += 1

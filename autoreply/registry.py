@@ -1,6 +1,6 @@
 """Finds platforms by their entry points, so that the core knows none by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, Protocol, cast
@@ -27,6 +27,11 @@ def adapter_class(platform: str) -> AdapterClass:
 def default_selectors(platform: str) -> Mapping[str, str]:
     """Empty for an adapter that is not `Inspectable`."""
     return getattr(adapter_class(platform), "default_selectors", {})
+
+
+def cities(platform: str) -> Set[str] | None:
+    """None for an adapter that does not offer `Greeting`."""
+    return getattr(adapter_class(platform), "cities", None)
 
 
 def build_adapter(platform: str, page: object, overrides: Mapping[str, str] | None) -> ChatAdapter:

@@ -8,22 +8,13 @@ from autoreply.decide import decide, is_rejection
 from autoreply.gate import limits
 from autoreply.gate.situation import Situation
 from autoreply.models import agent_for
-from autoreply.outcomes import Cleared, Deferred, Failed, Held, Outcome, Skipped
+from autoreply.outcomes import Cleared, Deferred, Failed, Held, Outcome
 from autoreply.phrases import phrase
-from autoreply.settings import Mode
 from autoreply.store import batches
-from autoreply.store.tables import Batch, BatchState, Chat
+from autoreply.store.tables import Batch, Chat
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
-
-_STATE_BY_MODE = {Mode.DRY_RUN: BatchState.DRY_RUN, Mode.APPROVE: BatchState.AWAITING_APPROVAL}
-_STATE_BY_OUTCOME = {
-    Held: BatchState.HELD,
-    Skipped: BatchState.SKIPPED,
-    Failed: BatchState.RETRYING,
-    Deferred: BatchState.DEFERRED,
-}
 
 
 async def answer(workspace: Workspace, chat_id: int) -> int | None:
@@ -51,11 +42,10 @@ def _stamp(chat: Chat) -> object:
 def _store_outcome(
     db: Session, workspace: Workspace, chat: Chat, situation: Situation, outcome: Outcome | Deferred
 ) -> Batch:
-    now, mode = workspace.clock.now(), workspace.settings.mode
+    now = workspace.clock.now()
     if earlier := chat.live_batch:
         batches.cancel(earlier, phrase("batch.tried_again"))
-    state = _STATE_BY_OUTCOME.get(type(outcome)) or _STATE_BY_MODE.get(mode, BatchState.QUEUED)
-    batch = batches.add(db, chat, state, outcome.reasons, now)
+    batch = batches.add(db, chat, batches.first_state(outcome, workspace.settings.mode), outcome.reasons, now)
     batch.answers_after, batch.last_seen = situation.span
     if isinstance(outcome, Failed):
         batches.back_off(chat, now)
@@ -69,8 +59,5 @@ def _store_outcome(
             chat.wait_for_owner(outcome.reasons, outcome.question)
     if is_rejection(outcome):
         chat.settled_through = batch.last_seen
-    if isinstance(outcome, Cleared) and state is BatchState.QUEUED:
-        batches.enqueue(batch, outcome, limits.send_after(situation), now)
-    elif isinstance(outcome, Cleared | Held) and outcome.draft:
-        batches.set_parts(batch, outcome.draft)
+    batches.fill(batch, outcome, limits.send_after(situation) if isinstance(outcome, Cleared) else now, now)
     return batch

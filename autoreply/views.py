@@ -43,6 +43,8 @@ def status(workspace: Workspace, language: Language | None = None) -> View:
                 "scanned_at": row.scanned_at and row.scanned_at.astimezone(CHINA),
                 "page_loads_today": page_budget.used(db, workspace, name),
                 "sent_today": queries.sent_since(db, name, today),
+                "greeted_today": queries.sent_since(db, name, today, greetings=True),
+                "greeting": say_all(report.greeting(db, workspace, name), settings.language),
                 "queued": counts[name, False],
                 "waiting": counts[name, True],
             }
@@ -136,7 +138,9 @@ def _item(db: Session, workspace: Workspace, batch: Batch) -> View:
         ],
         "reason": say_all(reasons, workspace.settings.language),
         "draft": batch.draft.text,
+        "purpose": batch.purpose,
         "with_resume": batch.draft.with_resume,
+        "image": batch.draft.image or None,
         "parts": [{"kind": part.kind, "state": part.state} for part in batch.parts],
     }
 

@@ -142,7 +142,7 @@ def main(
 
     ends = Counter(str(turn.end) for turn in ledger.turns)
     print(f"{messages} messages in {len(ledger.turns)} turns and {time.monotonic() - started:.0f} s")
-    print(f"turns: {dict(ends)}\nfaults: {dict(struck)}")
+    print(f"turns: {dict(ends)}\nheld for: {dict(ledger.holds)}\nfaults: {dict(struck)}")
     conclude([*(Figure(name, count, "", at_most=0) for name, count in errors.items()), growth(samples)])
 
 

@@ -25,7 +25,7 @@ LETTERS = "青禾远山白鹭松涛星河云帆竹溪枫岚晨曦柳荷"
 MOST_MESSAGES = len(LETTERS) ** 3
 SMALL_TALK = ("您好", "在吗？")
 # How often the site may have received the reply, by how the turn ended. A refused reply counts as received.
-ARRIVALS = {"sent": {1}, "unsure": {0, 1}, "failed": {0, 1}}
+ARRIVALS = {"sent": {1}, "unsure": {0, 1}, "failed": {0, 1}, "held": {0}}
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -52,6 +52,7 @@ class Ledger:
         self._unwritten = messages
         self.turns: list[Turn] = []
         self.open: list[Turn] = []
+        self.holds = Counter[str]()  # why turns went to the inbox with no attempt to send
         self._workspace, self._sites, self._random = workspace, sites, random.Random(seed)
         self._teams = map("".join, itertools.product(LETTERS, repeat=3))
 
@@ -96,7 +97,11 @@ class Ledger:
             elif batch.state is tables.BatchState.HELD:
                 with suppress(BadInput):  # a late echo has just settled it
                     actions.dismiss(self._workspace, batch.id)
-                    turn.end = batch.parts[0].state if batch.parts else "held"
+                    clicked = [part.state for part in batch.parts if part.state in ARRIVALS]
+                    turn.end = clicked[0] if clicked else "held"
+                    self.holds.update(
+                        [] if clicked else [each.code for each in batch.result or batch.verdict]
+                    )
         self.open = [turn for turn in self.open if not turn.end]
 
     def errors(self) -> dict[str, int]:

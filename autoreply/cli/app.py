@@ -85,8 +85,10 @@ def chosen_platforms(workspace: "Workspace", name: str | None) -> list[str]:
     return [name] if name else enabled
 
 
-def exit_for_health(platforms: dict[str, Any], *, retrying: int = 0) -> None:
+def exit_for_health(platforms: dict[str, Any], *, retrying: int = 0, failed: bool = False) -> None:
     from autoreply.daemon import health
 
     states = {platform["state"] for platform in platforms.values()}
-    raise typer.Exit(NEEDS_OWNER if states & health.NEEDS_OWNER else retrying if "retrying" in states else 0)
+    if states & health.NEEDS_OWNER:
+        raise typer.Exit(NEEDS_OWNER)
+    raise typer.Exit(1 if failed else retrying if "retrying" in states else 0)

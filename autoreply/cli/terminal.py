@@ -17,7 +17,14 @@ from autoreply.phrases import Language, Phrase, phrase
 from autoreply.registry import adapter_class
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_COLOURS = {"sent": "green", "ok": "green", "dry_run": "cyan", "queued": "cyan", "skipped": "dim"}
+COLOURS = {
+    "sent": "green",
+    "ok": "green",
+    "dry_run": "cyan",
+    "queued": "cyan",
+    "skipped": "dim",
+    "filtered": "dim",
+}
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -63,13 +70,15 @@ class Terminal:
         self.console.print(Padding(grid, (0, 0, 1, 2), expand=False))
 
     def item(self, item: dict[str, Any]) -> None:
-        state = plain(self.words(f"state.{item['state']}"), _COLOURS.get(item["state"], "yellow"))
+        state = plain(self.words(f"state.{item['state']}"), COLOURS.get(item["state"], "yellow"))
         rows = [(self.words("cli.said"), self.message(message)) for message in item["said"]]
         if item["question"]:
             rows.append((self.words("cli.question"), item["question"]))
         if item["draft"]:
             label = "cli.reply" if item["state"] == "sent" else "cli.draft"
-            rows.append((self.words(label), self.draft(item["draft"], item["with_resume"])))
+            label = label if item["purpose"] == "reply" else f"greet.{item['purpose']}"
+            image = f"  {self.words('greet.and_image')}" if item["image"] else ""
+            rows.append((self.words(label), self.draft(item["draft"], item["with_resume"]) + image))
         rows.append((self.words("cli.why"), item["reason"]))
         marks = [
             plain(self.words(f"cli.{mark}") + " ", "bold red") for mark in ("scam", "urgent") if item[mark]
@@ -91,7 +100,7 @@ class Terminal:
         return f"{kind}{message['text']}"
 
     def platform(self, name: str, platform: dict[str, Any]) -> None:
-        state = plain(platform["state"], _COLOURS.get(platform["state"], "yellow"))
+        state = plain(platform["state"], COLOURS.get(platform["state"], "yellow"))
         counts = self.words(
             "cli.counts", **{key: platform[key] for key in ("sent_today", "queued", "waiting")}
         )
@@ -100,6 +109,8 @@ class Terminal:
             "" if platform["scanned_at"] else self.words("cli.never_scanned")
         ):
             self.console.print(plain(f"  {detail}"), soft_wrap=True)
+        if platform["greeting"]:
+            self.console.print(plain(f"  {platform['greeting']}"), soft_wrap=True)
 
     def models(self, status: dict[str, Any]) -> None:
         from autoreply.usage import summary

@@ -10,10 +10,9 @@ from pydantic import AfterValidator
 
 from autoreply.clock import CHINA
 from autoreply.console.pages import PAGES
-from autoreply.daemon import presence
+from autoreply.daemon import presence, report
 from autoreply.phrases import Language, Phrase, phrase
 from autoreply.registry import adapter_class
-from autoreply.settings import Mode
 from autoreply.workspace import Workspace
 
 LANGUAGE_COOKIE = "autoreply_language"
@@ -60,7 +59,7 @@ class Visitor:
             "say": self.say,
             "when": self.when,
             "language": self.language,
-            "mode": Mode.DRY_RUN if daemon and daemon.dry_run else self.workspace.settings.mode,
+            "mode": report.mode_in_force(self.workspace, daemon),
             "daemon_runs": daemon is not None,
             "navigation": NAVIGATION,
         }

@@ -14,6 +14,7 @@ from autoreply.daemon.presence import Presence
 from autoreply.daemon.schedule import Schedule
 from autoreply.daemon.shift import Shift
 from autoreply.daemon.worker import Watcher, Worker
+from autoreply.greet import rounds
 from autoreply.registry import platform_names
 from autoreply.store import batches, noticing
 from autoreply.workspace import Workspace
@@ -38,6 +39,7 @@ async def run_forever(
             batches.recover(db)
             noticing.retry_now(db)
             requests.forget_all(db)
+            rounds.stop(db, workspace.clock.now())
         async with Browser(workspace.settings.browser, store.data_dir) as browser:
             # One for every platform, since the owner may enable it later.
             workers = [Worker(workspace, name, browser, watcher) for name in platform_names()]

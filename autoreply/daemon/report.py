@@ -10,7 +10,8 @@ from autoreply.clock import CHINA, start_of_day
 from autoreply.console import address
 from autoreply.daemon import page_budget, presence
 from autoreply.gate import limits
-from autoreply.phrases import Language, Phrase, phrase
+from autoreply.greet import rounds
+from autoreply.phrases import Language, Phrase, phrase, say_all
 from autoreply.settings import Mode
 from autoreply.store import queries
 from autoreply.workspace import Workspace
@@ -19,9 +20,8 @@ LEAST_FREE_BYTES = 1_000_000
 
 
 def view(workspace: Workspace, language: Language) -> dict[str, Any]:
-    card, settings = presence.find(workspace.store.data_dir), workspace.settings
-    mode = Mode.DRY_RUN if card and card.dry_run else settings.mode
-    problems = [problem.phrase.say(language) for problem in workspace.problems()]
+    card, problems = presence.find(workspace.store.data_dir), [each.phrase for each in workspace.problems()]
+    mode = mode_in_force(workspace, card)
     console = address.find(workspace.store.data_dir)
     return {
         "mode": mode,
@@ -31,8 +31,8 @@ def view(workspace: Workspace, language: Language) -> dict[str, Any]:
             "pid": card and card.pid,
             "started_at": card and card.started_at.astimezone(CHINA),
         },
-        "settings_problem": " ".join(problems) or None,
-        "notes": [note.say(language) for note in _notes(workspace, card, mode)],
+        "settings_problem": say_all(problems, language) or None,
+        "notes": [note.say(language) for note in _notes(workspace, card, mode, problems)],
     }
 
 
@@ -47,7 +47,25 @@ def hindrances(db: Session, workspace: Workspace, platform: str) -> Iterator[Phr
         yield phrase("wait.daily_cap", limit=settings.reply.max_per_day)
 
 
-def _notes(workspace: Workspace, card: presence.Card | None, mode: Mode) -> Iterator[Phrase]:
+def greeting(db: Session, workspace: Workspace, platform: str) -> Iterator[Phrase]:
+    """Nothing for an owner who does not greet."""
+    settings, now, last = workspace.settings, workspace.clock.now(), rounds.last(db, platform)
+    if not settings.greet.enabled and not (last and last.started_at >= start_of_day(now)):
+        return
+    yield phrase("greet.today", count=queries.sent_since(db, platform, start_of_day(now), greetings=True))
+    if last:
+        yield phrase("greet.last_round", why=last.ending) if last.ended_at else phrase("greet.round_running")
+    if settings.greet.enabled and limits.off_duty(settings, now):
+        yield phrase("greet.off_duty")
+
+
+def mode_in_force(workspace: Workspace, card: presence.Card | None) -> Mode:
+    return Mode.DRY_RUN if card and card.dry_run else workspace.settings.mode
+
+
+def _notes(
+    workspace: Workspace, card: presence.Card | None, mode: Mode, problems: list[Phrase]
+) -> Iterator[Phrase]:
     if card is None:
         yield phrase("daemon.not_running")
     else:
@@ -58,8 +76,8 @@ def _notes(workspace: Workspace, card: presence.Card | None, mode: Mode) -> Iter
             yield phrase("daemon.needs_restart", keys=", ".join(card.needs_restart))
         if card.store_error:
             yield phrase("store.unusable", detail=card.store_error)
-    for problem in workspace.problems():
-        yield phrase("daemon.last_good", why=problem.phrase)
+    for problem in problems:
+        yield phrase("daemon.last_good", why=problem)
     if shutil.disk_usage(workspace.store.data_dir).free < LEAST_FREE_BYTES:
         yield phrase("daemon.disk_full")
     if not workspace.settings.platforms.enabled:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC
+from datetime import UTC, datetime
 
 import structlog
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -15,6 +15,7 @@ from autoreply.daemon.presence import Presence
 from autoreply.daemon.shift import Shift
 from autoreply.gate.limits import in_active_hours
 from autoreply.gate.rehearsal import rehearse
+from autoreply.greet import rounds
 from autoreply.store import noticing
 from autoreply.workspace import Workspace
 
@@ -48,6 +49,7 @@ class Schedule:
         add(self._follow_active_hours, "interval", seconds=HOUSEKEEPING_SECONDS)
         add(self._tell_of_changes, "interval", seconds=NOTICES_SECONDS)
         add(self._keep_house, "interval", seconds=HOUSEKEEPING_SECONDS)
+        add(self._start_rounds, "interval", seconds=HOUSEKEEPING_SECONDS, next_run_time=datetime.now(UTC))
         add(rehearse, args=[self._settings])
         if self._settings.models:
             add(load_litellm)  # on a thread; it takes seconds, which the first recruiter should not wait
@@ -68,6 +70,10 @@ class Schedule:
         if active and not self._was_active:
             await self._ask_for_full_checks()
         self._was_active = active
+
+    async def _start_rounds(self) -> None:
+        with suppress(DBAPIError):  # then a later tick does
+            rounds.start_those_due(self._workspace)
 
     async def _keep_house(self) -> None:
         for shift in self._shifts:

@@ -2,12 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import structlog
 
 from autoreply.contract import Health
 from autoreply.daemon import health, page_budget, requests
+from autoreply.daemon.greeter import Greeter
 from autoreply.daemon.lookout import Lookout
 from autoreply.daemon.presence import Presence
 from autoreply.daemon.recovery import Recovery
@@ -23,6 +24,7 @@ log = structlog.get_logger(__name__)
 
 BEAT_SECONDS = 0.2
 STORE_RETRY_SECONDS = 2
+AWAY = timedelta(seconds=30)  # among the jobs, before going back to look for messages
 ASLEEP = timedelta(minutes=1)  # after such a gap the page has lost its connection, and may not know
 
 
@@ -34,6 +36,7 @@ class Agenda:
     request: Request | None
     may_work: bool
     errands: list[Errand]
+    next_step: datetime | None = None  # of a round of greeting
 
 
 class Shift:
@@ -44,6 +47,7 @@ class Shift:
         self._presence = presence
         self._recovery = Recovery(workspace, worker)
         self._lookout = Lookout()
+        self._greeter = Greeter(workspace, worker, watcher.changed)
         self._agenda: Agenda | None = None
         self._state: Health | None = None
         self._last_awake = workspace.clock.now()
@@ -69,6 +73,7 @@ class Shift:
                 await asyncio.sleep(await self._guarded_turn())
         finally:
             self._lookout.stop()
+            self._greeter.forget()
             for task in self.worker.thinking.values():
                 task.cancel()  # the chat stays owed
             await asyncio.gather(*self.worker.thinking.values(), return_exceptions=True)
@@ -110,10 +115,28 @@ class Shift:
             if await self._still_signed_out():
                 return False
             await self._get_in_step()
-        elif agenda.errands and agenda.errands[0].due <= self._workspace.clock.now():
+        elif not await self._work(agenda):
+            return False
+        self._agenda = None
+        return True
+
+    async def _work(self, agenda: Agenda) -> bool:
+        worker, now = self.worker, self._workspace.clock.now()
+        may_step = agenda.next_step is not None and agenda.next_step <= now
+        if worker.away_since and not self._may_stay_away(agenda, worker.away_since + AWAY):
+            self._lookout.stop()
+            await worker.scan()
+        elif agenda.errands and agenda.errands[0].due <= now:
             self._rested = False
             self._lookout.stop()
-            await worker.visit(agenda.errands[0].chat_id)
+            if worker.is_worn and not worker.away_since and self._may_reload():
+                await self._full_check()  # which a long queue would put off for ever
+            else:
+                await worker.visit(agenda.errands[0].chat_id)
+        elif worker.away_since:
+            if may_step:
+                await self._greeter.step()
+            return may_step
         elif not self._rested:
             await worker.rest()
             self._rested = True
@@ -121,10 +144,19 @@ class Shift:
             await worker.scan()
         elif self._full_check_due and not worker.thinking:
             await self._full_check()
+        elif may_step:
+            self._rested = False
+            await self._greeter.step()
         else:
             return False
-        self._agenda = None
         return True
+
+    def _may_stay_away(self, agenda: Agenda, until: datetime) -> bool:
+        """While there is more to do soon. Each return to the chat page is a page load."""
+        now = self._workspace.clock.now()
+        thinking = self._greeter.thinking and not self._greeter.thinking.done()
+        soon = [*(errand.due for errand in agenda.errands[:1]), agenda.next_step, now if thinking else None]
+        return any(max(at, now) < until for at in soon if at)
 
     def _notice_sleep(self) -> None:
         now = self._workspace.clock.now()
@@ -136,7 +168,8 @@ class Shift:
     def _current_agenda(self) -> Agenda:
         worker, store = self.worker, self._workspace.store
         self._recovery.record()
-        version, decided = store.version(), any(task.done() for task in worker.thinking.values())
+        thinking = [*worker.thinking.values(), self._greeter.thinking]
+        version, decided = store.version(), any(task and task.done() for task in thinking)
         if self._agenda and self._agenda.version == version and not decided:
             return self._agenda
         if worker.platform not in self._workspace.settings.platforms.enabled and worker.page is None:
@@ -147,7 +180,9 @@ class Shift:
             self._recovery.follow(db)
             request, may_work = requests.next_for(db, worker.platform), worker.may_work(db)
             state = health.state(platform_row(db, worker.platform))
-        self._agenda = Agenda(version, request, may_work, worker.errands())
+        if not may_work or self._recovery.state is not Health.OK:
+            self._greeter.give_up()
+        self._agenda = Agenda(version, request, may_work, worker.errands(), self._greeter.due())
         if state is not self._state:
             self._state = state
             self._watcher.health_changed(worker.platform)
@@ -180,11 +215,13 @@ class Shift:
 
     async def _full_check(self) -> None:
         """Loading the page anew finds what a connection that died quietly has not brought."""
-        workspace, worker = self._workspace, self.worker
-        with workspace.store.transaction() as db:
-            affordable = page_budget.allows_routine_load(db, workspace, worker.platform)
-        reload = affordable and in_active_hours(workspace.settings, workspace.clock.now())
-        if reload:
-            await worker.replace_tab_if_worn()
-        await worker.scan(reload=reload)
+        if reload := self._may_reload():
+            await self.worker.replace_tab_if_worn()
+        await self.worker.scan(reload=reload)
         self._full_check_due = False
+
+    def _may_reload(self) -> bool:
+        workspace = self._workspace
+        with workspace.store.transaction() as db:
+            affordable = page_budget.allows_routine_load(db, workspace, self.worker.platform)
+        return affordable and in_active_hours(workspace.settings, workspace.clock.now())

@@ -2,31 +2,33 @@
 
 import asyncio
 import random
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import structlog
 from playwright.async_api import Page, Response
+from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply, second_look
 from autoreply.browser import Browser
-from autoreply.contract import CannotTell, ChatAdapter, Obstructed, PageChanged, PlatformError
+from autoreply.contract import CannotTell, ChatAdapter, Conversation, Obstructed, PageChanged, PlatformError
 from autoreply.daemon import health, page_budget
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
 from autoreply.store.database import STORE_ERRORS
-from autoreply.store.tables import BatchState, Chat, Part
+from autoreply.store.tables import BatchState, Chat, Lead, Part, Purpose
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
 
 LINGER_SECONDS = 1  # in an open chat, since a quick decision saves opening it again
 FAILURES_IN_A_ROW = 3
-LOADS_PER_TAB = 50  # the driver remembers every request of a tab until that is closed
+# Until a tab is closed the driver keeps its requests, with each answer that was read: about 60 kB apiece.
+LOADS_PER_TAB, FETCHES_PER_TAB = 20, 500
 
 
 class Watcher:
@@ -52,20 +54,25 @@ class Errand:
 
 
 class Worker:
-    def __init__(self, workspace: Workspace, platform: str, browser: Browser, watcher: Watcher) -> None:
+    def __init__(
+        self, workspace: Workspace, platform: str, browser: Browser, watcher: Watcher, *, replies: bool = True
+    ) -> None:
+        """Without `replies` it only sends greetings and follow-ups."""
         self.platform = platform
         self.step = "start"  # for the log
         self.thinking: dict[int, asyncio.Task[None]] = {}
         self._workspace = workspace
         self._browser = browser
         self._watcher = watcher
+        self._replies = replies
+        self.away_since: datetime | None = None  # from the chat page, where alone messages are noticed
         self.page: Page | None = None
         self.account = ""
         self._selectors: Mapping[str, str] | None = None
-        self._loads_in_tab = self._uncounted_loads = 0
+        self._loads_in_tab = self._fetches_in_tab = self._uncounted_loads = 0
         self._failures_in_a_row = 0
         self._last_chat: int | None = None
-        self._gap_ends = workspace.clock.now()
+        self.gap_ends = workspace.clock.now()
         self.adapter: ChatAdapter
 
     async def connect(self) -> None:
@@ -75,14 +82,18 @@ class Worker:
         page = await self._browser.page(self.platform, fresh=outdated)
         if page is not self.page:
             self.page, self.adapter = page, build_adapter(self.platform, page, selectors)
-            self._selectors, self._loads_in_tab = selectors, 0
+            self._selectors, self._loads_in_tab, self._fetches_in_tab = selectors, 0, 0
             page.on("response", self._count_load)
 
     async def replace_tab_if_hung(self) -> None:
         await self._browser.close_if_hung(self.platform)
 
+    @property
+    def is_worn(self) -> bool:
+        return self._loads_in_tab >= LOADS_PER_TAB or self._fetches_in_tab >= FETCHES_PER_TAB
+
     async def replace_tab_if_worn(self) -> None:
-        if self._loads_in_tab >= LOADS_PER_TAB:
+        if self.is_worn:
             await self.scan()  # this raises if the site has stopped us, which a new tab must not get round
             await self._browser.page(self.platform, fresh=True)
 
@@ -113,7 +124,7 @@ class Worker:
             noticing.notice(db, self.platform, listing)
             health.record_success(db, self.platform)
             queries.platform_row(db, self.platform).scanned_at = self._workspace.clock.now()
-        self.account, self._failures_in_a_row = listing.account, 0
+        self.account, self.away_since, self._failures_in_a_row = listing.account, None, 0
 
     def errands(self) -> list[Errand]:
         """The chats to visit, soonest first. One that backs off after a failure is left out until then."""
@@ -128,12 +139,17 @@ class Worker:
             second_look.after_new_facts(db, workspace.settings.profile)
             due = dict.fromkeys(queries.chats_with_work(db, self.platform), now)
             for batch in batches.in_states(db, self.platform, [BatchState.QUEUED]):
-                if batch.send_after and not outbox.why_wait(db, workspace, batch):
-                    due[batch.chat] = min(batch.send_after, due.get(batch.chat, batch.send_after))
+                if not outbox.why_wait(db, workspace, batch):
+                    ready = outbox.not_before(db, batch)
+                    due[batch.chat] = min(ready, due.get(batch.chat, ready))
+            if not self._replies:
+                due = {chat: at for chat, at in due.items() if _is_being_greeted(chat)}
         for chat in due:
-            due[chat] = max(due[chat], now if chat.id == self._last_chat else max(now, self._gap_ends))
-        # Stay in the open chat while it has work, and let a chat that keeps failing go last.
-        order = sorted(due, key=lambda chat: (due[chat], chat.id != self._last_chat, chat.failures))
+            due[chat] = max(due[chat], now if chat.id == self._last_chat else max(now, self.gap_ends))
+        # Stay in the open chat while it has work. Greetings wait for replies, and a failing chat goes last.
+        order = sorted(
+            due, key=lambda chat: (due[chat], chat.id != self._last_chat, chat.prospect, chat.failures)
+        )
         return [
             Errand(due[chat], chat.id)
             for chat in order
@@ -151,9 +167,10 @@ class Worker:
                 raise
             log.warning("visit failed", step=self.step, platform=self.platform, chat=chat_id, exc_info=True)
             with workspace.store.transaction() as db:
-                outbox.record_obstacle(workspace, db, db.get_one(Chat, chat_id), error)
+                outbox.record_obstacle(workspace, db, chat := db.get_one(Chat, chat_id), error)
             self._failures_in_a_row += isinstance(error, CannotTell)
-            if isinstance(error, PageChanged) or self._failures_in_a_row >= FAILURES_IN_A_ROW:
+            changed = isinstance(error, PageChanged) and not chat.prospect  # a job's page stops no reply
+            if changed or self._failures_in_a_row >= FAILURES_IN_A_ROW:
                 raise
         except (PlatformError, *STORE_ERRORS):
             raise
@@ -164,9 +181,29 @@ class Worker:
             raise
         if chat_id not in self.thinking:
             self._watcher.changed(chat_id)
-        self._last_chat = chat_id
-        gap = random.uniform(*workspace.settings.pacing.gap_seconds)
-        self._gap_ends = workspace.clock.now() + timedelta(seconds=gap)
+        self.begin_gap(chat_id)
+
+    def begin_gap(self, staying_in: int | None = None) -> None:
+        gap = timedelta(seconds=random.uniform(*self._workspace.settings.pacing.gap_seconds))
+        self._last_chat, self.gap_ends = staying_in, self._workspace.clock.now() + gap
+
+    @contextmanager
+    def leaving(self, step: str) -> Iterator[None]:
+        """Around a call that takes the tab to the jobs."""
+        self.step, self.away_since = step, self.away_since or self._workspace.clock.now()
+        try:
+            yield
+        finally:
+            self.begin_gap()
+
+    async def read(self, chat_id: int) -> Conversation:
+        if self.away_since:
+            await self.scan()
+        self.step = "read"
+        with self._workspace.store.transaction() as db:
+            chat = db.get_one(Chat, chat_id)
+            known = {message.id for message in chat.messages}
+        return await self.adapter.read(chat.remote_id, known)
 
     async def rest(self) -> None:
         self.step = "rest"
@@ -174,6 +211,7 @@ class Worker:
 
     def _count_load(self, response: Response) -> None:
         """Only a load that reached the site counts, so a lost network does not eat the budget."""
+        self._fetches_in_tab += response.request.resource_type in ("xhr", "fetch")
         if response.request.is_navigation_request() and response.frame.parent_frame is None:
             self._loads_in_tab += 1
             self._uncounted_loads += 1
@@ -189,20 +227,30 @@ class Worker:
     async def _read_and_act(self, chat_id: int) -> None:
         """Read the chat, decide on it if that is owed, and send its next part if that is due."""
         workspace = self._workspace
-        self.step = "read"
         with workspace.store.transaction() as db:
-            chat = db.get_one(Chat, chat_id)
-            known = {message.id for message in chat.messages}
-        shown = await self.adapter.read(chat.remote_id, known)
+            prospect = db.get_one(Chat, chat_id).prospect
+        if prospect:
+            return await self._contact(chat_id)
+        shown = await self.read(chat_id)
         with workspace.store.transaction() as db:
             chat = db.get_one(Chat, chat_id)
             batches.catch_up(chat, shown)
             part = outbox.due_part(db, workspace, chat)
-        if not part and chat.owed:
+        if not part and chat.owed and self._replies:
             part = await self._decide_while_here(chat_id)
         if part:
             self.step = "send"
             await outbox.send(workspace, self.adapter, shown, part)
+        return None
+
+    async def _contact(self, chat_id: int) -> None:
+        with self._workspace.store.transaction() as db:
+            if (part := outbox.due_part(db, self._workspace, db.get_one(Chat, chat_id))) is None:
+                return
+            posting = db.scalars(select(Lead.posting).filter_by(batch_id=part.batch_id)).one()
+        with self.leaving("send"):
+            await outbox.send(self._workspace, self.adapter, posting, part)
+        await self.scan()  # the list has the new chat, which also settles an unsure click
 
     async def _decide_while_here(self, chat_id: int) -> Part | None:
         """A slow decision goes on in the background."""
@@ -212,3 +260,7 @@ class Worker:
         self.thinking.pop(chat_id).result()
         with self._workspace.store.transaction() as db:
             return outbox.due_part(db, self._workspace, db.get_one(Chat, chat_id))
+
+
+def _is_being_greeted(chat: Chat) -> bool:
+    return (batch := chat.live_batch) is not None and batch.purpose is not Purpose.REPLY

@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from autoreply.clock import start_of_day
+import chinese_calendar
+
+from autoreply.clock import CHINA, start_of_day
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
@@ -30,16 +32,40 @@ def in_active_hours(settings: Settings, now: datetime) -> bool:
     )
 
 
-def why_wait(settings: Settings, now: datetime, sent_today: int, *, approved: bool) -> Phrase | None:
-    """What keeps a queued batch from going now, apart from its own delay."""
-    if settings.mode is Mode.DRY_RUN:
+def why_mode_waits(mode: Mode, *, approved: bool) -> Phrase | None:
+    if mode is Mode.DRY_RUN:
         return phrase("wait.dry_run")
-    if approved:
-        return None
-    if settings.mode is Mode.APPROVE:
-        return phrase("wait.approval")
+    return phrase("wait.approval") if mode is Mode.APPROVE and not approved else None
+
+
+def why_reply_waits(settings: Settings, now: datetime, sent_today: int) -> Phrase | None:
     if not in_active_hours(settings, now):
         return phrase("wait.hours")
     if sent_today >= settings.reply.max_per_day:
         return phrase("wait.daily_cap", limit=settings.reply.max_per_day)
     return None
+
+
+def is_workday(day: date) -> bool:
+    try:
+        return bool(chinese_calendar.is_workday(day))
+    except NotImplementedError:  # the State Council names a year's holidays only in the autumn before
+        return day.weekday() < 5
+
+
+def off_duty(settings: Settings, now: datetime) -> Phrase | None:
+    if not in_active_hours(settings, now):
+        return phrase("wait.greeting_hours")
+    if settings.greet.workdays_only and not is_workday(now.astimezone(CHINA).date()):
+        return phrase("wait.day_off")
+    return None
+
+
+def over_quota(told_at: datetime | None, now: datetime) -> Phrase | None:
+    return phrase("wait.quota") if told_at and told_at >= start_of_day(now) else None
+
+
+def why_greeting_waits(settings: Settings, now: datetime, sent_today: int) -> Phrase | None:
+    if sent_today >= settings.greet.max_per_day:
+        return phrase("wait.greeting_cap", limit=settings.greet.max_per_day)
+    return off_duty(settings, now)

@@ -9,6 +9,7 @@ from autoreply import usage
 from autoreply.clock import start_of_day
 from autoreply.contract import Health
 from autoreply.daemon import page_budget
+from autoreply.greet import rounds
 from autoreply.notices.message import Topic
 from autoreply.phrases import Phrase, phrase
 from autoreply.registry import adapter_class
@@ -20,6 +21,15 @@ from autoreply.workspace import Workspace
 RELAPSE_WITHIN = timedelta(hours=1)
 RELAPSE_MUST_LAST = timedelta(minutes=10)
 FILES = "files"
+WORTH_TELLING = {
+    rounds.FAILED,
+    "wait.quota",
+    "greet.pages_spent",
+    "greet.nothing_matched",
+    "greet.no_keywords",
+    "greet.no_author",
+    "greet.unknown_city",
+}
 
 
 def collect(db: Session, workspace: Workspace, now: datetime) -> None:
@@ -70,7 +80,16 @@ def _limits_reached(db: Session, workspace: Workspace, now: datetime) -> dict[st
             limits[f"page loads {name}"] = _about(name, spent)
         if cap and queries.sent_since(db, name, start_of_day(now)) >= cap:
             limits[f"replies {name}"] = _about(name, phrase("wait.daily_cap", limit=cap))
+        for why in _greeting_cut_short(db, name, now):
+            limits[f"{why.code} {name}"] = _about(name, why)
     return {subject: why for subject, why in limits.items() if why}
+
+
+def _greeting_cut_short(db: Session, platform: str, now: datetime) -> list[Phrase]:
+    """Only the daemon's own rounds: the owner watches the others."""
+    last = rounds.last(db, platform)
+    today = last and last.scheduled and last.ended_at and last.ended_at >= start_of_day(now)
+    return [why for why in last.ending if why.code in WORTH_TELLING] if last and today else []
 
 
 def _about(platform: str, *why: Phrase) -> Phrase:

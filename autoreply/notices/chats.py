@@ -10,7 +10,7 @@ from autoreply.gate.screen import SCAM, URGENT
 from autoreply.notices.message import Line, Topic, clip, inert, unlinked
 from autoreply.phrases import Language, Phrase, phrase, say_all
 from autoreply.registry import adapter_class
-from autoreply.store.tables import IN_INBOX, Batch, BatchState, Notice
+from autoreply.store.tables import IN_INBOX, Batch, BatchState, Notice, Purpose
 
 SKIPS_MATTER_FOR = timedelta(days=1)
 QUOTE_CHARS = 60
@@ -35,7 +35,9 @@ def collect(db: Session, now: datetime) -> None:
     waiting = untold.where(Batch.state.in_(IN_INBOX))
     # Written so that SQLite takes the index on the time: skips pile up for ever.
     skipped = untold.where(
-        Batch.created_at > now - SKIPS_MATTER_FOR, Batch.state.concat("") == BatchState.SKIPPED
+        Batch.created_at > now - SKIPS_MATTER_FOR,
+        Batch.state.concat("") == BatchState.SKIPPED,
+        Batch.purpose == Purpose.REPLY,
     )
     for batch, key in [*db.execute(waiting), *db.execute(skipped)]:
         db.add(Notice(key=key, topic=_topic(batch), chat_id=batch.chat_id, created_at=now))

@@ -12,7 +12,7 @@ from autoreply.phrases import Phrase, phrase
 from autoreply.registry import adapter_class
 from autoreply.settings import Settings
 from autoreply.store import queries
-from autoreply.store.tables import IN_INBOX, Alarm, Batch, BatchState, Chat, Notice
+from autoreply.store.tables import IN_INBOX, Alarm, Batch, BatchState, Chat, Notice, Purpose
 
 SUBJECT = "digest"
 
@@ -28,7 +28,10 @@ def collect(db: Session, settings: Settings, now: datetime) -> None:
         due -= timedelta(days=1)
     if not settings.notify.digest or last.told_at >= due:
         return
-    platforms = [_platform(db, name, last.told_at) for name in settings.platforms.enabled]
+    names = settings.platforms.enabled
+    platforms = [_platform(db, name, last.told_at) for name in names]
+    if greeted := sum(queries.sent_since(db, name, last.told_at, greetings=True) for name in names):
+        platforms.append(phrase("greet.digest", count=greeted))
     text = phrase("notice.digest_text", mode=settings.mode, platforms=platforms)
     db.add(Notice(topic=Topic.DIGEST, text=(text,), created_at=now))
     last.told_at = now
@@ -41,6 +44,10 @@ def _platform(db: Session, name: str, since: datetime) -> Phrase:
         platform=adapter_class(name).title,
         state=health.state(queries.platform_row(db, name)),
         sent=queries.sent_since(db, name, since),
-        skipped=db.scalar(count.where(Batch.state == BatchState.SKIPPED, Batch.created_at >= since)),
+        skipped=db.scalar(
+            count.where(
+                Batch.state == BatchState.SKIPPED, Batch.created_at >= since, Batch.purpose == Purpose.REPLY
+            )
+        ),
         waiting=db.scalar(count.where(Batch.state.in_(IN_INBOX))),
     )

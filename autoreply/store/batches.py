@@ -8,16 +8,25 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session, object_session
 
 from autoreply.contract import Conversation
-from autoreply.outcomes import Cleared, Draft
+from autoreply.outcomes import Cleared, Deferred, Draft, Failed, Held, Outcome, Skipped
 from autoreply.phrases import Phrase, phrase
 from autoreply.settings import Mode
 from autoreply.store import history
-from autoreply.store.tables import LIVE, Batch, BatchState, Chat, ModelCall, Part, PartState
+from autoreply.store.tables import LIVE, Batch, BatchState, Chat, ModelCall, Part, PartState, Purpose
 
 QUEUE_LIFETIME = timedelta(hours=24)
 FIRST_RETRY = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=1)
 APPROVAL_OVERTAKEN = phrase("batch.approval_overtaken")
+MODE_CHANGED = phrase("batch.mode_changed")
+
+_STATE_BY_MODE = {Mode.DRY_RUN: BatchState.DRY_RUN, Mode.APPROVE: BatchState.AWAITING_APPROVAL}
+_STATE_BY_OUTCOME = {
+    Held: BatchState.HELD,
+    Skipped: BatchState.SKIPPED,
+    Failed: BatchState.RETRYING,
+    Deferred: BatchState.DEFERRED,
+}
 
 State = TypeVar("State", BatchState, PartState)
 
@@ -35,6 +44,10 @@ def move(row: Batch | Part, expected: Collection[State], state: State) -> None:
         raise Overtaken(f"{table.__tablename__} {row.id} is {row.state}, so it cannot become {state}")
 
 
+def first_state(outcome: Outcome | Deferred, mode: Mode) -> BatchState:
+    return _STATE_BY_OUTCOME.get(type(outcome)) or _STATE_BY_MODE.get(mode, BatchState.QUEUED)
+
+
 def add(db: Session, chat: Chat, state: BatchState, verdict: tuple[Phrase, ...], now: datetime) -> Batch:
     batch = Batch(state=state, verdict=verdict, revision=chat.revision, created_at=now, parts=[])
     chat.batches.append(batch)
@@ -42,6 +55,14 @@ def add(db: Session, chat: Chat, state: BatchState, verdict: tuple[Phrase, ...],
     unclaimed = update(ModelCall).where(ModelCall.chat_id == chat.id, ModelCall.batch_id.is_(None))
     db.execute(unclaimed.values(batch_id=batch.id))
     return batch
+
+
+def fill(batch: Batch, outcome: Outcome | Deferred, send_after: datetime, now: datetime) -> None:
+    """Give a new batch its parts."""
+    if isinstance(outcome, Cleared) and batch.state is BatchState.QUEUED:
+        enqueue(batch, outcome, send_after, now)
+    elif isinstance(outcome, Cleared | Held) and outcome.draft:
+        set_parts(batch, outcome.draft)
 
 
 def set_parts(batch: Batch, draft: Draft) -> None:
@@ -74,7 +95,7 @@ def cancel(batch: Batch, why: Phrase) -> None:
     """Drop a batch and have its chat decided afresh."""
     move(batch, LIVE, BatchState.CANCELLED)
     batch.result = (why,)
-    batch.chat.owed = True
+    batch.chat.owed = not batch.chat.prospect  # which is left to the next round of greeting
 
 
 def release(batch: Batch, why: Phrase) -> None:
@@ -91,7 +112,8 @@ def close(batch: Batch, state: BatchState) -> None:
     chat.owed = chat.revision != batch.revision
     chat.failures, chat.retry_at = 0, None
     chat.stop_waiting()
-    if batch.last_seen is None:  # the chat never opened, so all that the list has shown is settled
+    if batch.last_seen is None and batch.purpose is Purpose.REPLY:
+        # The chat never opened, so all that the list has shown is settled.
         chat.noticed, chat.baseline, chat.baseline_at = False, chat.watermark, chat.last_at
 
 
@@ -100,9 +122,19 @@ def back_off(chat: Chat, now: datetime) -> None:
     chat.failures += 1
 
 
+def begin_chat(chat: Chat) -> None:
+    """The site now has a chat with this prospect. Unless our click began it, our greeting is too late."""
+    chat.prospect, chat.noticed, chat.retry_at = False, True, None
+    if chat.contact is None:
+        if batch := chat.live_batch:
+            cancel(batch, phrase("obstacle.in_contact"))
+        chat.job = None
+        chat.stop_waiting()
+
+
 def catch_up(chat: Chat, shown: Conversation) -> None:
     """Store what the page shows, and apply it to the chat's live batch."""
-    first_reading = not chat.messages
+    first_reading = not chat.messages and chat.contact is None
     batch = chat.live_batch
     for part in chat.parts:
         if part.state is PartState.SENDING:  # the send is over, but its end could not be written
@@ -136,7 +168,11 @@ def _overtake(batch: Batch, news: history.News) -> None:
         return
     batch.chat.owed = False  # a half-sent batch is never decided again automatically
     if all(part.state is PartState.QUEUED for part in batch.unsent):
-        hold(batch, phrase("batch.half_sent"))
+        _hold_half_sent(batch)
+
+
+def _hold_half_sent(batch: Batch) -> None:
+    hold(batch, phrase("batch.half_sent" if batch.purpose is Purpose.REPLY else "batch.half_greeted"))
 
 
 def tidy(db: Session, platform: str, mode: Mode, now: datetime) -> None:
@@ -144,7 +180,7 @@ def tidy(db: Session, platform: str, mode: Mode, now: datetime) -> None:
     states = [BatchState.QUEUED] if mode is Mode.DRY_RUN else [BatchState.QUEUED, BatchState.DRY_RUN]
     for batch in in_states(db, platform, states):
         if batch.state is BatchState.DRY_RUN:
-            cancel(batch, phrase("batch.mode_changed"))
+            cancel(batch, MODE_CHANGED)
         elif batch.expires_at and batch.expires_at <= now:
             hold(batch, phrase("batch.expired"))
         elif mode is Mode.APPROVE and not batch.approved:
@@ -175,11 +211,11 @@ def confirm(batch: Batch, now: datetime) -> None:
     """Take the owner's word that the unsure part arrived."""
     move(batch.unsent[0], [PartState.UNSURE], PartState.SENT)
     chat = batch.chat
-    chat.settled_through, chat.noticed, batch.result = batch.last_seen, True, ()
+    chat.settled_through, chat.noticed, chat.prospect, batch.result = batch.last_seen, True, False, ()
     if not batch.unsent:
         close(batch, BatchState.SENT)
     elif batch.revision != chat.revision:
-        hold(batch, phrase("batch.half_sent"))
+        _hold_half_sent(batch)
     else:
         move(batch, LIVE, BatchState.QUEUED)
         batch.expires_at = now + QUEUE_LIFETIME

@@ -2,10 +2,14 @@
 
 import dataclasses
 from dataclasses import dataclass
+from datetime import timedelta
 
 from autoreply.contract import Conversation, Job, Kind, Message, Sender
 from autoreply.outcomes import PartKind
 from autoreply.store.tables import Chat, Part, PartState, StoredMessage
+
+CLOCKS_DIFFER = timedelta(minutes=10)  # ours and the site's, at most
+OPENING = timedelta(minutes=1)  # within which a site writes what follows from a contact
 
 
 @dataclass(frozen=True)
@@ -17,11 +21,13 @@ class News:
 def merge(chat: Chat, shown: Conversation) -> News:
     chat.recruiter = shown.recruiter or chat.recruiter
     chat.company = shown.company or chat.company
-    job_changed = _merge_job(chat, shown.job)
+    # A greeted chat words its job in another way than the search did.
+    job_changed = _merge_job(chat, shown.job) and bool(chat.messages or not chat.contact)
     recalled = _merge_recalls(chat, shown)
     added = _insert_new(chat, shown)
+    contact = _settle_contact(chat)
     for message in added:
-        if message.sender is Sender.OWNER and _is_ours(chat, message):
+        if message.sender is Sender.OWNER and (_is_ours(chat, message) or _caused_by(contact, message)):
             message.sender = Sender.AUTOREPLY
     writers = {message.sender for message in added} & {Sender.RECRUITER, Sender.OWNER}
     owner_wrote = any(message.value.is_owner_speaking for message in added)
@@ -84,15 +90,40 @@ def _insert_new(chat: Chat, shown: Conversation) -> list[StoredMessage]:
     return added
 
 
+def _settle_contact(chat: Chat) -> Part | None:
+    """Our click, once it is known to have begun the chat. One that began much later was begun by hand."""
+    if (part := chat.contact) is None or part.clicked_at is None or not chat.messages:
+        return None
+    if abs(chat.messages[0].at - part.clicked_at) < CLOCKS_DIFFER:
+        part.state = PartState.SENT
+    return part if part.state is PartState.SENT else None
+
+
+def _caused_by(contact: Part | None, message: StoredMessage) -> bool:
+    """The job's card and the preset greeting, which the site sends in the owner's name."""
+    if contact is None or message.at - contact.batch.chat.messages[0].at > OPENING:
+        return False
+    if message.kind is Kind.TEXT:
+        contact.message_id = contact.message_id or message.id
+        return contact.message_id == message.id
+    return message.kind in (Kind.JOB_CARD, Kind.NOTICE, Kind.UNKNOWN)
+
+
 def _is_ours(chat: Chat, message: StoredMessage) -> bool:
     """Also settles the part, if it was unsure."""
     positions = {each.id: each.position for each in chat.messages}
     for part in chat.parts:
         clicked = part.clicked_at is not None and part.state is not PartState.FAILED
-        if not clicked or message.position <= positions.get(part.batch.last_seen or "", -1):
+        if (
+            not clicked
+            or part.kind is PartKind.CONTACT
+            or message.position <= positions.get(part.batch.last_seen or "", -1)
+        ):
             continue
         if part.kind is PartKind.RESUME:
             matches = message.kind is Kind.RESUME  # a site may show one résumé as several messages
+        elif part.kind is PartKind.IMAGE:
+            matches = part.message_id is None and message.kind is Kind.IMAGE
         else:
             matches = part.message_id is None and "".join(part.text.split()) == "".join(message.text.split())
         if matches or part.message_id == message.id:  # by its id if the text was erased

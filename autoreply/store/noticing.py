@@ -6,6 +6,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from autoreply.contract import ChatList, ChatRow
+from autoreply.store import batches
 from autoreply.store.tables import Account, Chat, StoredMessage
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -57,6 +58,8 @@ def notice(db: Session, platform: str, listing: ChatList) -> None:
 
 
 def _compare(db: Session, chat: Chat, row: ChatRow) -> None:
+    if chat.prospect:
+        batches.begin_chat(chat)
     if row.last_message_id not in ("", chat.watermark):
         chat.watermark = row.last_message_id
         if not db.get(StoredMessage, (chat.id, row.last_message_id)):

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Select, func, select, union
 from sqlalchemy.orm import Session
 
-from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, PartState, Platform
+from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, PartState, Platform, Purpose
 
 
 def platform_row(db: Session, name: str) -> Platform:
@@ -19,24 +19,31 @@ def chats_with_work(db: Session, platform: str) -> list[Chat]:
     """Those that must be read or decided, the longest waiting first."""
     ids = union(select(Chat.id).filter_by(noticed=True), select(Chat.id).filter_by(owed=True))
     chats = db.scalars(select(Chat).where(Chat.id.in_(ids)))
-    return sorted((chat for chat in chats if chat.platform == platform), key=lambda chat: chat.last_at)
+    on_the_site = (chat for chat in chats if chat.platform == platform and not chat.prospect)
+    return sorted(on_the_site, key=lambda chat: chat.last_at)
 
 
-def sent_since(db: Session, platform: str, since: datetime) -> int:
-    """Batches of which anything went, or may have."""
-    platforms = select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(_clicked(since)))
+def sent_since(db: Session, platform: str, since: datetime, *, greetings: bool = False) -> int:
+    """Batches of which anything went, or may have: replies, or else greetings and follow-ups."""
+    wanted = Batch.purpose != Purpose.REPLY if greetings else Batch.purpose == Purpose.REPLY
+    platforms = (
+        select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(clicked_since(since)), wanted)
+    )
     return dict(db.execute(platforms.group_by(Chat.platform)).all()).get(platform, 0)
 
 
 def busiest_chats(db: Session, since: datetime) -> dict[str, int]:
     """By platform, the most batches that any one chat has been sent, or may have been."""
     counts = (
-        select(Chat.platform, func.count()).join(Batch).where(Batch.id.in_(_clicked(since))).group_by(Chat.id)
+        select(Chat.platform, func.count())
+        .join(Batch)
+        .where(Batch.id.in_(clicked_since(since)))
+        .group_by(Chat.id)
     )
     return dict(db.execute(counts.order_by(func.count())).all())  # the last of each platform stays
 
 
-def _clicked(since: datetime) -> Select[int]:
+def clicked_since(since: datetime) -> Select[int]:
     # Put as "not in", or SQLite takes the index on the state, and walks every part that was ever sent.
     gone = Part.state.not_in([state for state in PartState if state not in MAY_HAVE_GONE])
     return select(Part.batch_id).where(Part.clicked_at >= since, gone)

@@ -163,6 +163,12 @@ class Chat(Table):
         return [part for batch in self.batches for part in batch.parts]
 
     @property
+    def contact(self) -> "Part | None":
+        """Our click, if it began the chat or may have."""
+        clicks = (part for part in self.parts if part.kind is PartKind.CONTACT)
+        return next((part for part in clicks if part.state in MAY_HAVE_GONE), None)
+
+    @property
     def sent_for_owner(self) -> frozenset[str]:
         """The ids of the messages that the owner wrote and autoreply only carried."""
         parts = (part for batch in self.batches if batch.by_owner for part in batch.parts)

@@ -1,0 +1,52 @@
+"""How much more a round may read and draft today."""
+
+from datetime import datetime
+
+from sqlalchemy import func, select, union
+from sqlalchemy.orm import Session
+
+from autoreply.clock import start_of_day
+from autoreply.daemon import page_budget
+from autoreply.gate import limits
+from autoreply.phrases import Phrase, phrase
+from autoreply.store import queries
+from autoreply.store.tables import Batch, BatchState, Browsing, Chat, Lead, Purpose, Round
+from autoreply.workspace import Workspace
+
+_CLEARED = (BatchState.QUEUED, BatchState.AWAITING_APPROVAL, BatchState.DRY_RUN)
+
+
+def spent(db: Session, workspace: Workspace, round_: Round) -> Phrase | None:
+    settings, now, platform = workspace.settings, workspace.clock.now(), round_.platform
+    if why := limits.over_quota(queries.platform_row(db, platform).over_quota_at, now):
+        return why
+    if round_.scheduled and (why := limits.off_duty(settings, now)):
+        return why
+    if _sent_or_on_their_way(db, round_, now) >= settings.greet.max_per_day:
+        return phrase("greet.enough", limit=settings.greet.max_per_day)
+    if pages_read(db, platform, now) >= settings.greet.max_pages_per_day:
+        return phrase("greet.pages_spent", limit=settings.greet.max_pages_per_day)
+    if not page_budget.allows_routine_load(db, workspace, platform):
+        return phrase("greet.loads_spent")
+    return None
+
+
+def pages_read(db: Session, platform: str, now: datetime) -> int:
+    today = db.get(Browsing, (platform, start_of_day(now)))
+    return today.pages if today else 0
+
+
+def count_page(db: Session, platform: str, now: datetime) -> None:
+    db.merge(Browsing(platform=platform, day=start_of_day(now), pages=pages_read(db, platform, now) + 1))
+
+
+def _sent_or_on_their_way(db: Session, round_: Round, now: datetime) -> int:
+    # A daemon that may send cancels the drafts of `greet --dry-run` at once, and they must still count.
+    withdrawn = (
+        select(Batch.id).join(Lead).where(Lead.round_id == round_.id, Batch.state == BatchState.CANCELLED)
+    )
+    cleared = select(Batch.id).where(Batch.state.in_(_CLEARED))
+    ids = union(queries.clicked_since(start_of_day(now)), cleared, withdrawn)
+    greetings = select(Chat.platform, func.count()).join(Batch).where(Batch.purpose != Purpose.REPLY)
+    by_platform = db.execute(greetings.where(Batch.id.in_(ids)).group_by(Chat.platform))
+    return dict(by_platform.all()).get(round_.platform, 0)
