@@ -26,10 +26,12 @@ _DETAIL_LENGTH = 120
 # The dialog that offers to switch jobs has no known class, so it is told by its button.
 _NOTICES = """
     const foreign = [css.message, css.row, css.job_card, css.job_pane_description, css.job_page_description];
+    // A dialog that fades in is open while it is still transparent.
+    const open = node => node.checkVisibility({visibilityProperty: true}) && !node.closest(css.closed_dialog);
     const offersSwitch = node => !node.childElementCount && node.textContent.trim() === "沟通新职位"
-        && shown(node) && !node.closest(foreign.join());
+        && open(node) && !node.closest(foreign.join());
     return {
-        texts: all(css.contact_notice).filter(each => shown(each) && !each.closest(css.closed_dialog))
+        texts: all(css.contact_notice).filter(open)
             .map(each => each.innerText.replace(/\\s+/g, " ").trim()).filter(Boolean),
         switch: all("a, button, span, div").some(offersSwitch),
     };
@@ -92,7 +94,8 @@ class FirstContact:
 
         async def reacted() -> Notices | None:
             now = await self._notices()
-            new = Notices([each for each in now.texts if each not in before.texts], now.switch)
+            texts = [each for each in now.texts if each not in before.texts]
+            new = Notices(texts, (now.switch and not before.switch) or "沟通新职位" in "".join(texts))
             return new if new.texts or new.switch else None
 
         async def moved() -> bool:
@@ -110,7 +113,7 @@ class FirstContact:
         if notices:  # which may have come ahead of the request, or of its answer
             await window.wait(partial(answered, or_unasked=False), REACTION_SECONDS)
         await window.raise_if_stopped()
-        return notices or Notices([], switch=False)
+        return await reacted() or notices or Notices([], switch=False)
 
     async def _notices(self) -> Notices:
         return Notices(**await self._window.look(_NOTICES))

@@ -117,7 +117,7 @@ class JobPage:
 
         async def complete() -> bool:
             drawn = await self._look()
-            return drawn.closed or bool(drawn.button and drawn.description is not None)
+            return drawn.closed or bool(drawn.button)
 
         await window.load(url)
         if not await window.wait(arrived, LOAD_SECONDS):

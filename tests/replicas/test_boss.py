@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from autoreply.demo.site import Deed, Fault, Opening, PostKind
 
 CHAT_URL = "https://www.zhipin.com/web/geek/chat"
+SEARCH_URL = "https://www.zhipin.com/web/geek/jobs?query=后端&city=101210100"
 
 
 @pytest.fixture
@@ -155,3 +156,20 @@ async def test_every_kind_shows_with_all_variants_on(site, chat, page):
     await page.locator(".message-card-wrap", has_text="您的附件简历").get_by_text("同意", exact=True).click()
     await until(lambda: site.received)
     assert deeds(site) == [(Deed.RESUME, "陈示例-简历.pdf")]
+
+
+async def test_a_stuck_pane_greets_the_earlier_job_once_the_warning_is_confirmed(site, page):
+    earlier = site.add_vacancy(Opening(), "示例科技", "负责订单系统。")
+    site.add_vacancy(Opening(), "样例物流", "负责支付系统。")
+    site.switch(Fault.STALE_DETAIL, Fault.QUOTA_WARNING)
+    await page.goto(SEARCH_URL)
+    await expect(page.locator(".desc")).to_contain_text("负责订单系统BOSS直聘")
+    await expect(page.locator(".job-salary").first).to_have_text("\ue033\ue031-\ue034\ue031K")
+    await page.locator(".tag-list").last.click()
+    await page.locator(".op-btn-chat").click()
+    await expect(page.locator(".chat-block-body")).to_contain_text("还剩30次")
+    assert site.chats == []
+    await page.locator(".chat-block-footer .sure-btn").click()
+    await expect(page.locator(".greet-boss-header")).to_have_text("已向BOSS发送消息")
+    assert site.chats == [earlier.chat]
+    assert earlier.chat.posts[-1].text == site.preset_greeting

@@ -1,0 +1,201 @@
+"""What is particular to BOSS's jobs: their JSON, the pane, and the outcomes of the click."""
+
+from dataclasses import replace
+
+import pytest
+from autoreply.platforms.boss import job_viewer, job_wire
+from autoreply.platforms.boss.adapter import BossAdapter
+from autoreply.platforms.boss.first_contact import Notices, verdict
+from autoreply.platforms.tab import Exchange
+
+from autoreply.contract import (
+    CannotTell,
+    Challenge,
+    Contacted,
+    Obstacle,
+    Obstructed,
+    OverQuota,
+    PageBlanked,
+    PageChanged,
+    Refused,
+    Unsure,
+)
+from autoreply.demo.site import Deed, Opening
+
+CARD = {"encryptJobId": "job~", "encryptBossId": "boss~", "jobName": "后端工程师"}
+NO_NOTICE = Notices([], switch=False)
+
+
+@pytest.fixture
+def platform():
+    return "boss"
+
+
+@pytest.fixture
+def driver():
+    return "playwright"
+
+
+@pytest.fixture
+def vacancy(site):
+    return site.add_vacancy(Opening(), "示例科技", "负责订单系统。")
+
+
+def posting_of(card):
+    return job_wire.results({"jobList": [card]}).postings[0]
+
+
+def reminder(content):
+    return {
+        "code": 1,
+        "message": "开聊提醒",
+        "zpData": {"bizData": {"chatRemindDialog": {"content": content}}},
+    }
+
+
+def clicked(body, job_id="job~"):
+    return [Exchange(1, job_wire.CONTACT, {"jobId": job_id}, done=True, body=body)]
+
+
+async def find(adapter):
+    return (await adapter.search("后端", None, 1)).postings
+
+
+@pytest.mark.parametrize(
+    ("marks", "headhunter"),
+    [({}, None), ({"proxyJob": 0}, False), ({"proxyJob": 1}, True), ({"proxyJob": 0, "goldHunter": 1}, True)],
+)
+def test_a_card_says_only_what_the_site_said(marks, headhunter):
+    posting = posting_of(CARD | marks)
+
+    assert (posting.job.headhunter, posting.job.salary, posting.closed) == (headhunter, "", False)
+    assert posting.link == "https://www.zhipin.com/job_detail/job~.html"
+
+
+@pytest.mark.parametrize("data", [{}, {"jobList": [{"jobName": "后端工程师"}]}])
+def test_results_of_another_shape_are_not_empty(data):
+    with pytest.raises(PageChanged):
+        job_wire.results(data)
+
+
+@pytest.mark.parametrize(
+    ("requests", "notices", "result"),
+    [
+        (clicked({"code": 0, "zpData": {"encBossId": "boss~"}}), Notices(["明天再来聊"], False), Contacted),
+        (clicked({"code": 0, "zpData": {"encBossId": "other~"}}), NO_NOTICE, Unsure),
+        (clicked({"code": 0, "zpData": {"encBossId": "boss~"}}, "other~"), NO_NOTICE, Unsure),
+        (clicked({"code": 0, "zpData": {"encBossId": "boss~"}}), Notices([], switch=True), Refused),
+        (clicked(reminder("您今天已与120位BOSS沟通，还剩30次沟通机会哦")), NO_NOTICE, OverQuota),
+        (clicked(reminder("您已达到沟通上限")), NO_NOTICE, OverQuota),
+        (clicked({"code": 1, "message": "今日沟通人数已达上限，请明天再试"}), NO_NOTICE, OverQuota),
+        ([], Notices(["休息一下，明天再来"], switch=False), OverQuota),
+        (clicked(reminder("请先完善简历")), NO_NOTICE, Refused),
+        (clicked({"code": 0, "zpData": {}}), NO_NOTICE, type(None)),
+        (clicked(None), NO_NOTICE, type(None)),
+    ],
+)
+def test_the_answer_to_a_click_has_its_meaning(requests, notices, result):
+    assert isinstance(verdict(posting_of(CARD), requests, notices), result)
+
+
+@pytest.mark.parametrize("variant", ["contact_inline_chat", "contact_notice", "contact_goes_to_chat"])
+async def test_each_way_of_saying_sent_is_a_contact(adapter, site, vacancy, read, variant):
+    site.variants = {variant}
+
+    assert await adapter.contact((await find(adapter))[0], lambda: True) == Contacted()
+
+    assert (await read(vacancy.chat)).messages[-1].text == site.preset_greeting
+    assert [each.deed for each in site.received] == [Deed.CONTACT]
+
+
+async def test_the_chat_list_stands_in_for_a_lost_answer(adapter, site, page, vacancy):
+    async def lose_answer(route):
+        site.receive_contact(vacancy)
+        await route.abort()
+        await page.goto("https://www.zhipin.com/web/geek/chat")
+
+    await page.route("**/friend/add.json*", lose_answer)
+
+    assert await adapter.contact((await find(adapter))[0], lambda: True) == Contacted()
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        {"friend_by_job"},
+        {"friend_by_job", "contact_goes_to_chat", "contact_leaves_at_once"},
+        {"friend_by_job", "headhunter_confirmation"},
+    ],
+    ids=["switch", "switch-over-chat", "headhunter"],
+)
+async def test_a_question_after_the_click_is_left_unanswered(adapter, site, page, recruiter, variants):
+    site.variants = variants
+    asks_first = "headhunter_confirmation" in variants
+    site.add_vacancy(Opening(headhunter=asks_first), "示例科技", "", "周先生" if asks_first else recruiter())
+
+    assert isinstance(await adapter.contact((await find(adapter))[0], lambda: True), Refused)
+
+    assert site.received == []
+    assert not await page.locator(BossAdapter.default_selectors["modal"]).count()
+
+
+async def test_a_job_in_the_list_costs_no_page_load_until_it_is_old(adapter, site, vacancy, monkeypatch):
+    site.variants = {"slow_detail_pane"}
+    second = site.add_vacancy(Opening(), "样例物流", "负责支付系统。")
+    posting = (await find(adapter))[1]
+
+    assert (await adapter.view(posting)).job.description == second.description
+    assert site.page_loads == 1
+    second.closed = True
+    monkeypatch.setattr(job_viewer, "FRESH_SECONDS", 0)
+    assert (await adapter.view(posting)).closed
+
+
+async def test_a_deleted_job_is_closed(adapter, site, vacancy):
+    (posting,) = await find(adapter)
+    await adapter.scan(None)
+    site.vacancies.clear()
+
+    assert await adapter.view(posting) == replace(posting, closed=True)
+
+
+async def test_a_changed_job_page_names_its_selector_and_is_no_challenge(page, site):
+    site.add_vacancy(Opening(title="后端安全验证工程师"), "示例科技", "访问受限时，完成验证后即可正常使用。")
+    adapter = BossAdapter(page, {"job_card": ".renamed", "job_page_description": "x"})
+    (posting,) = await find(adapter)
+
+    with pytest.raises(PageChanged, match="job_page_description"):
+        await adapter.view(posting)
+
+
+@pytest.mark.parametrize(
+    ("script", "error"),
+    [
+        ("document.body.replaceChildren()", PageBlanked),
+        ("document.title = '安全验证'; document.body.textContent = '点击按钮进行验证'", Challenge),
+    ],
+)
+async def test_a_job_page_that_is_replaced_in_place_stops_us(adapter, page, vacancy, script, error):
+    (posting,) = await find(adapter)
+    await page.evaluate(script)
+
+    with pytest.raises(error):
+        await adapter.view(posting)
+
+
+async def test_a_city_without_a_code_is_not_the_whole_country(adapter, site):
+    with pytest.raises(CannotTell, match="示例镇"):
+        await adapter.search("后端", "示例镇", 1)
+    assert site.page_loads == 0
+
+
+async def test_a_headhunters_chat_says_so_and_takes_only_real_pictures(adapter, site, read, tmp_path):
+    site.post(chat := site.add_chat("林女士", "某公司", job=Opening(headhunter=True)), "在吗")
+    (fake := tmp_path / "简历.png").write_text("not a picture")
+    conversation = await read(chat)
+
+    assert conversation.job.headhunter is True
+    for path in (fake, tmp_path / "absent.png"):
+        with pytest.raises(Obstructed) as raised:
+            await adapter.send_image(conversation, path, lambda: pytest.fail("about to send"))
+        assert raised.value.obstacle is Obstacle.NO_ATTACHMENT
