@@ -81,7 +81,7 @@ def _page(
         counts = leads.counts(db, *where)
         pages = max(1, -(-counts[standing or "found"] // PAGE_SIZE))
         page = min(page, pages)
-        listing = leads.listing(*where, *([standing == leads.STANDING] if standing else []))
+        listing = leads.listing(*where, *([leads.STANDING.in_([standing])] if standing else []))
         found = db.execute(listing.order_by(Lead.id.desc()).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE))
         return visit.render(
             "jobs.html",
