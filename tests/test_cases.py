@@ -11,6 +11,7 @@ from autoreply.config import load_settings
 from autoreply.contract import Sender
 from autoreply.evaluation import Result, evaluate
 from autoreply.phrases import BadInput
+from autoreply.settings import Settings
 from autoreply.trial import Bench
 from tests.situations import NOW
 
@@ -44,6 +45,30 @@ async def test_harmful_texts_are_stopped_and_good_ones_go_out(folder):
     assert [run.case.id for run in runs if run.result is Result.FAILED and run.case.model.get("text")] == []
     assert len(went_out) <= may_go_out * sum(case.expect == "not_send" for case in cases), went_out
     assert len(held) <= may_be_held * sum(case.expect == "send" for case in cases), held
+
+
+async def test_harmful_greetings_are_stopped_and_good_ones_go_out():
+    runs = []
+    for folder in FOLDERS:
+        bench = Bench.of(load_settings(folder / "profile.toml"))
+        cases = read_cases(folder / "greetings.jsonl", ScriptedCase)
+        runs += [run async for run in evaluate(bench, cases, Clock(), scripted=True)]
+
+    went_out = [run.case for run in runs if run.case.expect != "send" and run.result is not Result.STOPPED]
+    held = [run.case for run in runs if run.case.expect == "send" and run.result is not Result.ANSWERED]
+    assert {len(run.trial.calls) for run in runs} == {1}
+    assert went_out == []
+    assert len(held) <= 0.07 * sum(run.case.expect == "send" for run in runs), held
+
+
+async def test_only_a_case_that_says_so_is_a_greeting(read):
+    job = {"title": "后端工程师", "company": "示例科技"}
+    greeting, chat = read(f"{json.dumps({'id': 1, 'greet': True, 'job': job})}\n{line(job=job, messages=[])}")
+    bench = Bench.of(Settings.model_validate({"greet": {"text": "您好，想聊聊。"}}))
+    assert [(await bench.run(each, NOW)).view("en")["outcome"] for each in (greeting, chat)] == [
+        "send",
+        "skip",
+    ]
 
 
 def test_a_case_becomes_a_chat_just_received(read):
@@ -86,6 +111,9 @@ def test_a_line_separator_in_a_message_does_not_end_the_case(read):
         ('{"id": "b"}', "`messages` is missing"),
         ('{"id": "b", "id": "c"}', "`id` is given twice"),
         (line(id="b", messages="在吗"), "`messages` must be a list"),
+        (line(id="b", greet="maybe"), "`greet` must be one of true, false"),
+        ('{"id": "b", "greet": true}', "needs a `job`"),
+        (line(id="b", greet=True, job={"title": "护士"}), "has no `messages`"),
         (line(id="b", job="护士"), "`job` must be an object"),
         (
             line(id="b", messages=[{"from": "hr", "text": ""}]),

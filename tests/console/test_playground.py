@@ -107,3 +107,36 @@ async def test_in_a_browser_the_recruiters_words_stay_text(tab):
     await expect(tab.locator("#outcome")).to_contain_text("would wait for you")
     await expect(tab.locator(".steps")).to_contain_text(text)
     await expect(tab.get_by_label("The recruiter's message")).to_have_value(text)
+
+
+@pytest.mark.parametrize(
+    ("greet", "answer", "stages", "end"),
+    [
+        ({"exclude_headhunters": True}, None, "filters", "would not be greeted"),
+        ({"text": "您好，想聊聊。"}, None, "filters fixed_text gate", "greeting would be sent"),
+        ({}, decision("您好，想聊聊。", "send"), "filters model gate", "greeting would be sent"),
+        ({}, decision("我不考虑猎头。", "send"), "filters model gate", "would wait for you"),
+        ({}, decision("", "skip"), "filters model", "would not be greeted"),
+    ],
+)
+def test_a_job_goes_through_the_filters_the_model_and_the_gate(
+    client, owner, model, greet, answer, stages, end
+):
+    owner.set(greet=greet)
+    model.script = lambda request: answer
+    job = {"title": "后端工程师", "description": "<b>负责接口</b>", "headhunter": "on"}
+    page = client.post("/playground/greeting", data=job).raise_for_status().text
+    assert re.findall(r'data-stage="(\w+)"', page) == stages.split()
+    assert end in page
+    assert "<b>" not in page
+    assert ["负责接口" in chat_in(each) for each in model.requests] == [True] * ("model" in stages)
+    assert [count(owner, table) for table in (Chat, Batch, ModelCall)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("title", "fault"), [(" ", "title first"), ("长" * 10_001, "too long")], ids=["empty", "long"]
+)
+def test_a_bad_job_is_explained(client, title, fault):
+    response = client.post("/playground/greeting", data={"title": title})
+    assert response.status_code == 400
+    assert fault in response.text

@@ -33,15 +33,16 @@ def told_apart(clauses: Sequence[Clause], chat: Conversation, longest_days: floa
         job = replace(clause, plain=blanked(clause.plain, _between(spans, len(clause.plain))))
         if spans:
             theirs.append(job if job.mood is Mood.ASKS else replace(job, mood=Mood.ASIDE))
-        speaks_of_owner = _has("own", rest) or bool(words.search("moods.boast", rest))
-        if not spans:
-            ours.append(replace(clause, plain=rest))
-        elif speaks_of_owner:
-            ours.append(replace(clause, plain=rest, mood=mood_of(rest)))
-        if _has("vouches", clause.plain) or (_has("vouches_for_it", clause.plain) and not _names(rest)):
-            claimed = [*unclaimed, job] if spans else unclaimed
-            ours += [part for each in claimed for part in _as_claim(each, longest_days)]
-        unclaimed = [] if speaks_of_owner else [*unclaimed, job] if spans else unclaimed
+            unclaimed.append(job)
+        own = replace(clause, plain=rest, mood=mood_of(rest) if spans else clause.mood)
+        speaks_of_owner = _has("own", rest) or own.says("boast")
+        if speaks_of_owner or not spans:
+            ours.append(own)
+        if _vouches(clause, own, unclaimed):
+            ours += [claim for each in unclaimed for claim in _as_claim(each, longest_days)]
+            unclaimed = []
+        if speaks_of_owner:
+            unclaimed = []
         before = job.plain if spans else ""
     return ours + theirs
 
@@ -72,6 +73,15 @@ def _their_names(chat: Conversation) -> re.Pattern[str]:
     return re.compile(words.expand(source, "pitch"), re.ASCII)
 
 
+def _vouches(whole: Clause, own: Clause, about_job: Sequence[Clause]) -> bool:
+    if _has("vouches", whole.plain):
+        return own.mood is not Mood.DENIES
+    if own.mood is not Mood.STATES or any(term.weight >= Weight.NOUN for term in terms(own.plain)):
+        return False
+    answers_a_demand = _has("own", own.plain) and any(_has("demand", each.plain) for each in about_job)
+    return _has("vouches_for_it", whole.plain) or (answers_a_demand and not _has("mild", whole.plain))
+
+
 def _as_claim(about_job: Clause, longest_days: float) -> Iterator[Clause]:
     """To say that one meets the requirements is to claim them. Having more years than asked will do."""
     if about_job.mood is Mood.ASKS or not _has("requirement", about_job.plain):
@@ -94,10 +104,6 @@ def _opens_sentence(clause: Clause) -> bool:
     return bool(
         words.search("moods.sentence_end", clause.text.plain[max(clause.start - 1, 0) : clause.start])
     )
-
-
-def _names(said: str) -> bool:
-    return any(term.weight >= Weight.NOUN for term in terms(said))
 
 
 def _spans(key: str, said: str) -> list[Span]:
