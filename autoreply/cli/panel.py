@@ -1,6 +1,7 @@
 """The hiring panel's command. Its steps go to standard error, and its result to standard output."""
 
 import asyncio
+from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -58,7 +59,8 @@ def panel(
         return
     with session(config, as_json) as (workspace, terminal):
         files = (cv, contact, hr_requirements, phone_notes, interviewers, house_rules)
-        papers = Papers(*(read_paper(expand_home(file)) if file else "" for file in files), request=request)
+        texts = [read_paper(expand_home(file)) if file else "" for file in files]
+        papers = replace(Papers(*texts), request=request)
         material, aside = material_from(workspace, chat, job), Terminal(terminal.language, as_json=True)
         with printing.following(aside) as watcher:
             kept = asyncio.run(convene(workspace, material, papers, watcher))

@@ -1,7 +1,7 @@
 import pytest
 
 from autoreply.coach.panel.house_rules import rules_in
-from autoreply.coach.panel.papers import read_paper
+from autoreply.coach.panel.papers import Papers, read_paper
 from autoreply.coach.panel.people import Person, candidate_in, interviewers_in
 from autoreply.coach.panel.reviewers import is_in
 from autoreply.coach.panel.search import best_first, relevance
@@ -16,12 +16,19 @@ from autoreply.phrases import BadInput
         "- 林示例（后端负责人）<lin@example.com>",
         "面试官：林示例；后端负责人；lin@example.com",
         '一月\n"职务";"姓名";"邮箱"\n"后端负责人";"林示例";"lin@example.com"\n;;',
+        '姓名,职务,邮箱\n林示例,"后端负责人\n",lin@example.com',
         "邮箱\t姓名\t职务\nlin@example.com\t林示例\t后端负责人",
         "# 技术部\n| 姓名 | 职务 | 邮箱 |\n|---|---|---|\n| 林示例 | 后端负责人 | lin@example.com |",
     ],
 )
 def test_an_interviewer_is_read_however_the_list_is_laid_out(text):
     assert interviewers_in(text) == [Person("林示例", "lin@example.com", "后端负责人")]
+
+
+@pytest.mark.parametrize("text", ["姓名,邮箱", "职务,邮箱\n后端负责人,lin@example.com"])
+def test_a_list_without_names_is_refused(text):
+    with pytest.raises(BadInput, match="no name"):
+        Papers(interviewers=text)
 
 
 @pytest.mark.parametrize(

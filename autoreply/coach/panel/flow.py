@@ -1,6 +1,7 @@
 """The panel's graph, and running it on one application."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +31,7 @@ def _rules_wanted(sitting: Sitting) -> bool:
     return sitting.due == REVIEWERS and bool(sitting.papers.house_rules.strip())
 
 
-_NODES = {
+_NODES: dict[str, Callable[[Sitting], Awaitable[None]]] = {
     SUPERVISOR: supervise,
     **{name: partial(review, name) for name in REVIEWERS},
     RETRIEVAL: retrieve,

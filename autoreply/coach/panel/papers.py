@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from autoreply.coach.panel.people import interviewers_in
 from autoreply.gate.masking import masker
 from autoreply.gate.situation import Situation
 from autoreply.phrases import BadInput, phrase
@@ -31,6 +32,8 @@ class Papers:
         for name, text in asdict(self).items():
             if len(text) > (limit := LIMITS.get(name, USUAL_LIMIT)):
                 raise BadInput("panel.too_long", paper=phrase(f"panel.paper_{name}"), limit=limit)
+        if self.interviewers.strip() and not interviewers_in(self.interviewers):
+            raise BadInput("panel.no_interviewers")
 
 
 def read_paper(path: Path) -> str:

@@ -15,6 +15,8 @@ _NOT_A_NAME = re.compile(
 _NAME_COLUMN = re.compile(
     r"姓\s*名|名字|面试官(?:姓名)?|(?:full |interviewer )?name|interviewer", re.IGNORECASE
 )
+_HEADING = re.compile(rf"{_NAME_COLUMN.pattern}|(?:电子)?邮[箱件]|e-?mail", re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?<![^,;\t\n])"[^"]*"(?![^,;\t\n])')
 _LIST_MARK = re.compile(r"^(?:[-*•·]|\d+[.、)])\s*")
 _BETWEEN_CELLS = re.compile(r"[,;\t|、:(]| {2,}| [-–—/] ")
 _TITLE = re.compile(r"#|sep=.$|[^,;\t|]*(?:名单|列表|\blist\b|interviewers)[^,;\t|@]*$", re.IGNORECASE)
@@ -36,15 +38,20 @@ def candidate_in(*texts: str) -> Person:
 
 def interviewers_in(text: str) -> list[Person]:
     """One a line, name first; or a table whose header says where the name is."""
-    lines = (_LIST_MARK.sub("", line.strip(" ")) for line in unicodedata.normalize("NFKC", text).splitlines())
+    folded = unicodedata.normalize("NFKC", text)
+    flat = _QUOTED_CELL.sub(lambda cell: " ".join(re.split(r"[\s,;]+", cell[0])), folded)
+    lines = (_LIST_MARK.sub("", line.strip(" ")) for line in flat.splitlines())
     rows = [(line, _cells(line)) for line in lines if re.search(r"\w", line) and not _TITLE.match(line)]
-    for at, (_, header) in enumerate(rows):
+    for at, (line, header) in enumerate(rows):
+        if ":" in line or "@" in line or not any(map(_HEADING.fullmatch, header)):
+            continue
         columns = [place for place, cell in enumerate(header) if _NAME_COLUMN.fullmatch(cell)]
-        if columns and ":" not in rows[at][0]:
-            people = [_person(line, cells, columns[0]) for line, cells in rows[at + 1 :] if cells != header]
-            break
+        people = [
+            _person(*row, column) for row in rows[at + 1 :] if row[1] != header for column in columns[:1]
+        ]
+        break
     else:
-        people = [_person(line, [cell for cell in cells if _says_something(cell)], 0) for line, cells in rows]
+        people = [_person(line, list(filter(_says_something, cells)), 0) for line, cells in rows]
     return [person for person in dict.fromkeys(people) if person.name]
 
 
@@ -53,9 +60,9 @@ def _address_in(text: str) -> str:
 
 
 def _name_in(text: str) -> str:
-    labelled = [text[label.end() :] for label in _NAME_LABEL.finditer(text)]
+    labelled = [_NAME.match(text, label.end()) for label in _NAME_LABEL.finditer(text)]
     top = [line.strip("#*- \t") for line in text.splitlines() if line.strip()][:LINES_WITH_A_NAME]
-    names = (found[0] for start in (*labelled, *top) if (found := _NAME.match(start)))
+    names = (found[0] for found in (*labelled, *map(_NAME.match, top)) if found)
     return next((name for name in names if not _NOT_A_NAME.search(name)), "")
 
 
