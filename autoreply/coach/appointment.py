@@ -10,6 +10,7 @@ from autoreply.coach import results
 from autoreply.coach.ics import calendar_entry
 from autoreply.coach.material import Material
 from autoreply.coach.when.chat import Reading, read_chat, read_words
+from autoreply.contract import Job
 from autoreply.phrases import BadInput, Phrase, phrase
 from autoreply.store.tables import Preparation
 from autoreply.workspace import Workspace
@@ -50,11 +51,11 @@ def typed_time(words: str, now: datetime) -> datetime:
 def confirm(
     workspace: Workspace, material: Material, start: datetime, minutes: int | None = None, location: str = ""
 ) -> Preparation:
-    now, chat, job = material.situation.now, material.situation.conversation, material.job
+    now, chat, job = material.situation.now, material.situation.conversation, material.job or Job("")
     if not now <= start <= now + FURTHEST:
         raise BadInput("calendar.out_of_range")
     reading = proposal(material)
-    names = (chat.company or (job and job.company), job and job.title, chat.recruiter)
+    names = (chat.company or job.company, job.title, chat.recruiter)
     title = phrase("calendar.title", who=" · ".join(filter(None, names))).say(material.language)
     quoted = (
         phrase("calendar.quoted", at=spelled(each.at), who=phrase(f"sender.{each.sender}"), text=each.text)

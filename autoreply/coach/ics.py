@@ -3,8 +3,6 @@
 import re
 from datetime import UTC, datetime
 
-import icalendar
-
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f]")  # the format allows none
 
 
@@ -19,6 +17,8 @@ def calendar_entry(
     location: str = "",
 ) -> bytes:
     """Times are written in UTC, which every program shows in its user's zone."""
+    import icalendar  # slow to import, and the console seldom needs it
+
     event = icalendar.Event()
     for name, text in {
         "uid": uid,

@@ -1,6 +1,6 @@
 """What the coach and the panel work from: a stored conversation or a pasted job, and the owner's profile."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from autoreply.contract import Conversation, Job
@@ -59,7 +59,7 @@ def gather(
         if (stored := db.get(Chat, chat_id)) is None:
             raise BadInput("action.chat_gone")
         if description:  # for this reading alone
-            stored.job = Job(**asdict(stored.job or Job(_title(description))) | {"description": description})
+            stored.job = replace(stored.job or Job(_title(description)), description=description)
         return Material(workspace.situation(stored), chat_id, language)
 
 

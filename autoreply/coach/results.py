@@ -1,7 +1,7 @@
 """Keeps what the coach and the panel have made."""
 
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,10 +15,11 @@ from autoreply.workspace import Workspace
 
 
 def keep(workspace: Workspace, kind: str, material: Material, content: BaseModel) -> Preparation:
+    job, company = material.job, material.situation.conversation.company
     kept = Preparation(
         kind=kind,
         chat_id=material.chat_id,
-        job=material.job,
+        job=job and replace(job, company=job.company or company),
         content=content.model_dump(mode="json"),
         created_at=workspace.clock.now(),
     )

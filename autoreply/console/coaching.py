@@ -44,7 +44,7 @@ def render(visit: Visitor, template: str, tool: str | None, source: Source, /, *
         chats = list(db.scalars(latest))
         if (chosen := db.get(Chat, source.chat)) and chosen not in chats:
             chats.insert(0, chosen)
-    shared = {
+    shared: dict[str, Any] = {
         "tools": TOOLS,
         "tool": tool,
         "source": source,

@@ -23,9 +23,9 @@ _DAY = re.compile(
         (?P<only_day>{NUMBER})(?:[ ]?[号日]|(?=[、或到至~-]{NUMBER}[号日]))
         (?![楼线门院口室馆厅栋座内]|会议)
     | (?P<days>大后|今明|明后|昨|今|明|(?<![之以然最午])后)(?:两?天|(?<![后])(?:日|儿|(?=[早晚])))
-    | (?P<weeks>下下|(?<!一)下|(?<![晚早马])上|这|本)?个?(?:周|星期|礼拜)
+    | (?P<weeks>下下|(?<![一线])下|(?<![晚早马线])上|这|本)?个?(?:周|星期|礼拜)
         (?P<weekdays>{_WEEKDAY}(?:(?:[、/或到至~-]|或者|还是)?(?![1-7]){_WEEKDAY})*)
-    | (?P<whole_week>下下|(?<!一)下|这|本)个?(?:周|星期|礼拜)
+    | (?P<whole_week>下下|(?<![一线])下|这|本)个?(?:周|星期|礼拜)
     | (?P<vague>周末(?!双休)|月[初中底末]|下个?月|[节年]后|[这过][两几]天|改天
         | {NUMBER}(?:天|周)[以之]?后
         | \b(?:tomorrow|next[ ]week|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)
@@ -34,6 +34,11 @@ _DAY = re.compile(
 )
 _SAME_DAY = re.compile(r"[ ,(\[【]*(?:也?就是|即|是)?[ ]?")
 _OR = re.compile(r"[ ,]*(?:或者?|还是|和|[、/到至~-])[ ]?")
+# Words beside a day that make it another: 元旦后第一个周一, 除了周三, 明天的后一天.
+_QUALIFIED_BEFORE = re.compile(
+    r"(?:第.个?|最后一个?|除了?|每个?|隔|[明后去]年|[农阴]历|[后月周]的|大|(?<![线一])下|(?<!然)后)$"
+)
+_QUALIFIED_AFTER = re.compile(r"[以之的]?[前后](?![来往台端])|[以之除]外|左右|开始|起")
 _AN_OFFER = re.compile(r"[ ,]*(?:[上中下]午|[早晚\d或和、/]|还是|[一二两三四五六七八九十]+点)|.{0,4}面")
 
 
@@ -56,7 +61,14 @@ def day_in(text: Text, written: datetime) -> Options[date] | None:
             days.append(_weekdays(before["weeks"], each["weekdays"], day.words, written))  # 下周三或周四
         else:
             days.append(day)
+        if _is_qualified(each):
+            days[-1] = options(day.words, list[date](), "qualified")
     return any_of(days)
+
+
+def _is_qualified(found: re.Match[str]) -> bool:
+    before = found.string[max(found.start() - 4, 0) : found.start()]
+    return bool(_QUALIFIED_BEFORE.search(before) or _QUALIFIED_AFTER.match(found.string, found.end()))
 
 
 def _read(found: re.Match[str], words: str, written: datetime) -> Options[date]:

@@ -21,10 +21,11 @@ _TIME = re.compile(
       (?P<hour>{NUMBER})[ ]?
       (?: :[ ]?(?P<clock>\d\d)(?!\d)(?::00)?点?
         | (?:点|时(?![间候]))(?!点|要求|建议|原因|问题)
-          (?:(?P<fraction>半|[一三]刻)|(?P<minute>{NUMBER})(?![面起下定楼层号])分?|[钟整])?
+          (?:(?P<fraction>半|[一三]刻)|(?P<minute>{NUMBER})(?![面起下定楼层号个]|分钟|小时)分?|[钟整])?
         | (?=[ap]m\b) )
       (?:[ ]?(?P<half>[ap]m)\b)?
-      (?P<rough>[ ]?(?:左右|前后|[以之]?[前后](?![来往台端])|多))?
+      (?P<rough>[ ]?(?:左右|前后|[以之]?[前后](?![来往台端])|多|[差过]{NUMBER}
+        | (?:或者?|还是)[更再]?[早晚]一?[点些]))?
     | (?P<only_period>{_PERIOD})(?!好)
     """,
     re.VERBOSE,
@@ -87,6 +88,8 @@ def _time(hour: int, minute: int, period: str | None, words: str, is_24_hour: bo
     times = [
         time(each, minute) for each in hours if minute < 60 and each in _PERIODS.get(period or "", range(24))
     ]
+    if hour == 0:  # 明天0点 may be tonight or tomorrow night
+        return options(words, times, "no_exact_time")
     return options(words, times, {0: "impossible", 1: "", 2: "which_half"}[len(times)])
 
 

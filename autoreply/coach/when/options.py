@@ -10,7 +10,7 @@ from autoreply.phrases import Phrase, phrase
 
 T = TypeVar("T", date, time)
 
-NUMBER = r"(?:\d{1,2}(?!\d)|[二三四五]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九])"
+NUMBER = r"(?:\d{1,2}(?!\d)|[一二三四五]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九])"
 
 
 @dataclass(frozen=True)
