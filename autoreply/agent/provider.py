@@ -118,8 +118,9 @@ async def stream(
                 hear(choice.delta.content or "", getattr(choice.delta, "reasoning_content", None) or "")
     # Not the last chunk's reason, which litellm makes "stop" if it was unknown or never came.
     reason = response.received_finish_reason or response.intermittent_finish_reason or ""
-    counted = usage and usage.prompt_tokens
-    tokens = (usage.prompt_tokens, usage.completion_tokens or 0) if counted else _estimate(turns, text)
+    tokens = _estimate(turns, text)
+    if usage and usage.prompt_tokens:
+        tokens = usage.prompt_tokens, usage.completion_tokens or 0
     return Completion(text, reason.lower() in NATURAL_ENDS, *tokens, _price_of(endpoint, *tokens), True)
 
 
@@ -162,7 +163,7 @@ async def _until(deadline: float, endpoint: Endpoint, *, streaming: bool = False
             yield
     except Exception as error:
         failure = _explained(endpoint, error)
-        if streaming and failure.cause is not Cause.TIMEOUT:
+        if streaming and failure.cause is Cause.UNREACHABLE:
             failure = _failure(endpoint, Cause.BROKEN, failure.said)
         raise failure from error
 

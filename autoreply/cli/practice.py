@@ -15,8 +15,6 @@ from autoreply.phrases import BadInput
 if TYPE_CHECKING:
     from autoreply.store.tables import Preparation
 
-PANEL = "Practise"
-
 
 def _print_diagram(wanted: bool) -> None:
     if wanted:
@@ -26,7 +24,7 @@ def _print_diagram(wanted: bool) -> None:
         raise typer.Exit
 
 
-@coach_app.command(rich_help_panel=PANEL)
+@coach_app.command()
 def evaluate(
     question: Annotated[str, typer.Argument(help="The interviewer's question.")],
     answer: Annotated[str, typer.Argument(help="Your answer; - reads standard input.")],
@@ -52,7 +50,7 @@ def evaluate(
             show_result(terminal, judged.kept)
 
 
-@coach_app.command(rich_help_panel=PANEL)
+@coach_app.command()
 def mock(
     chat: WhichChat = None,
     job: JobFile = None,

@@ -9,6 +9,7 @@ from autoreply.agent.loop import ASKS_PER_MODEL
 from autoreply.cli import app, mock_interview
 from autoreply.coach import evaluation, results
 from autoreply.demo.model import Mishap, Stream, chat_in
+from autoreply.erase import erase
 from autoreply.logs import stop_logging
 from tests.practice import PASSED, interviewer
 
@@ -128,3 +129,13 @@ def test_a_report_that_failed_in_part_is_finished_without_repeating_a_call(owner
     model.script, model.requests = interviewer, []
     assert coach(owner, "mock", "--continue", 1, "--json")["due"] == "nothing"
     assert len(model.requests) == 1
+
+
+def test_erase_leaves_no_answer_behind(owner, model):
+    model.script = interviewer
+    coach(owner, "evaluate", "问", "做过订单")
+    coach(owner, "mock", "--turns", 1, typed="做过订单\n")
+    erase(owner.workspace)
+    assert coach(owner, "list", "--json") == []
+    files = owner.workspace.store.data_dir.rglob("*")
+    assert not any("做过订单".encode() in file.read_bytes() for file in files if file.is_file())
