@@ -252,7 +252,8 @@ async def test_ollama_skips_the_proxy_and_gets_a_window_that_holds_the_prompt(de
     with serve(ollama) as (port, _):
         local = ModelSettings(model="ollama_chat/qwen3:8b", api_base=f"http://127.0.0.1:{port}")
         assert await replies(Agent([local], calls.append))
-    assert [(path, body.get("options")) for path, body in seen] == [("/api/chat", {"num_ctx": 8192})]
+    # litellm may also ask /api/show, to price the call.
+    assert [body.get("options") for path, body in seen if path == "/api/chat"] == [{"num_ctx": 8192}]
     assert (calls[0].completion.input_tokens, calls[0].completion.list_price) == (900, 0)
 
 
