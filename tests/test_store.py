@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from autoreply.contract import ChatList, ChatRow, Conversation, Kind, Message, Sender
 from autoreply.phrases import Problem
 from autoreply.store import batches, noticing, queries
-from autoreply.store.database import FORMAT, Store
+from autoreply.store.database import FORMAT, Store, migrate
 from autoreply.store.tables import Chat, Table
 from tests.situations import NOW
 
@@ -84,3 +84,50 @@ def test_merging_keeps_what_the_page_no_longer_shows_in_order(db):
     chat = read(db, 4, 5, 5)
     assert [message.id for message in chat.messages] == ["m1", "m2", "m3", "m4", "m5"]
     assert chat.conversation.messages[0].at == NOW + timedelta(1)
+
+
+def test_a_store_of_the_first_format_opens_whole(tmp_path):
+    migrate(path := tmp_path / "autoreply.sqlite3", "0001")
+    at = "2026-01-05 02:00:00.000000"
+    chat = {
+        "id": 1,
+        "platform": "boss",
+        "account": "me",
+        "remote_id": "a",
+        "recruiter": "林女士",
+        "company": "",
+    }
+    chat |= {
+        "job": '{"title": "后端工程师"}',
+        "last_at": at,
+        "watermark": "m1",
+        "waiting": "[]",
+        "question": "",
+    }
+    chat |= {"known_facts": "{}"} | dict.fromkeys(
+        ["noticed", "owed", "revision", "taken_over", "failures"], 0
+    )
+    batch = {"id": 1, "chat_id": 1, "state": "held", "verdict": "[]", "result": "[]", "revision": 0}
+    rows = {
+        "chats": chat,
+        "messages": {"chat_id": 1, "id": "m1", "position": 0, "sender": "recruiter", "kind": "text"}
+        | {"text": "在吗", "at": at},
+        "batches": batch | {"approved": 0, "created_at": at},
+        "parts": {
+            "batch_id": 1,
+            "position": 0,
+            "kind": "text",
+            "text": "在的",
+            "state": "queued",
+            "attempts": 0,
+        },
+    }
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for table, row in rows.items():
+            marks = ", ".join("?" * len(row))
+            connection.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()])
+
+    with closing(Store(tmp_path)) as store, store.transaction() as db:
+        stored = db.query(Chat).one()
+        assert (stored.job.title, stored.messages[0].text, stored.prospect) == ("后端工程师", "在吗", False)
+        assert (stored.live_batch.purpose, stored.live_batch.draft.text) == ("reply", "在的")

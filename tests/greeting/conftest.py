@@ -1,0 +1,24 @@
+import pytest
+
+from tests.daemon.running import Daemon
+from tests.greeting.market import GREET, opinion
+
+
+@pytest.fixture(autouse=True)
+def greeting_owner(owner, model):
+    owner.set(greet=GREET)
+    model.script = opinion
+
+
+@pytest.fixture
+def boss(owner, sites):
+    """For what does not depend on the platform."""
+    owner.set(platforms={"enabled": ["boss"]})
+    return sites["boss"]
+
+
+@pytest.fixture
+async def daemon(owner, sites):
+    daemon = Daemon(owner)
+    yield daemon
+    await daemon.stop()
