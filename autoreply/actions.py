@@ -59,7 +59,7 @@ def _queue(workspace: Workspace, batch: Batch, text: str | None, resume: bool | 
     chat = batch.chat
     if batch.state is BatchState.DRY_RUN:
         raise BadInput("action.dry_run_draft", id=batch.id)
-    if batch.revision != chat.revision or (batch.last_seen is None and batch.purpose is Purpose.REPLY):
+    if batch.stale:
         raise BadInput("action.stale", id=batch.id)
     situation = workspace.situation(chat)
     verdict = vet_approved(_as_edited(batch, situation, text, resume), situation)

@@ -26,6 +26,7 @@ from autoreply.contract import (
     Unsure,
 )
 from autoreply.gate import jobs, limits
+from autoreply.greet import picture
 from autoreply.outcomes import PartKind
 from autoreply.phrases import Phrase, phrase
 from autoreply.store import batches, history, queries
@@ -86,8 +87,11 @@ def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
     settings, batch = workspace.settings, part.batch
     if part.kind is PartKind.RESUME and not settings.reply.send_resume:
         return phrase("gate.resume_off")
-    if (image := batch.draft.image) and (image != str(settings.greet.image) or not Path(image).is_file()):
-        return phrase("batch.image_gone", path=image)
+    if image := batch.draft.image:
+        if image != str(settings.greet.image):
+            return phrase("batch.image_gone", path=image)
+        if flaw := next(picture.flaws(Path(image)), None):
+            return flaw
     if batch.approved:
         return None
     if batch.chat.taken_over:

@@ -79,6 +79,7 @@ def _prospect(db: Session, workspace: Workspace, lead: Lead) -> Chat:
         db.add(chat := Chat(**key, prospect=True, watermark="", last_at=workspace.clock.now()))
     if chat.prospect:
         chat.recruiter, chat.company, chat.job = posting.recruiter, posting.job.company, posting.job
+        chat.known_facts = workspace.settings.profile.facts
         chat.stop_waiting()
     db.flush()
     return chat

@@ -237,6 +237,12 @@ class Batch(Table):
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     @property
+    def stale(self) -> bool:
+        """The chat has moved on, or never opened. Only a greeting needs no message before it."""
+        unread = self.last_seen is None and self.purpose is not Purpose.GREETING
+        return unread or self.revision != self.chat.revision
+
+    @property
     def started(self) -> bool:
         return any(part.state in MAY_HAVE_GONE for part in self.parts)
 
