@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import json
+import re
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ POLL_SECONDS = 0.015
 GUARD_SECONDS = 0.4
 CLICK_SECONDS = 10
 REMEMBERED_EXCHANGES = 500
+
+# An escaped pair of surrogates, or else one alone. JSON within JSON has more backslashes.
+_SURROGATES = re.compile(r"(?<!\\)(\\+)u(?:(d[89ab]\w\w\1ud[c-f]\w\w)|d[89a-f]\w\w)", re.IGNORECASE)
 
 _REACHABLE = """([element]) => {
     if (!element) return false;
@@ -95,12 +99,17 @@ class Tab:
         if exchange := self._under_way.get(response.request):
             # The two drivers have error classes of their own, and a navigation discards bodies.
             with contextlib.suppress(Exception):
-                exchange.body = json.loads(await response.body())
+                exchange.body = parsed(await response.text())
             self._note_end(response.request)
 
     def _note_end(self, request: Request) -> None:
         if exchange := self._under_way.pop(request, None):
             exchange.done = True
+
+
+def parsed(text: str) -> Any:
+    """A site that cuts a text short can leave half an emoji, which no database or terminal takes."""
+    return json.loads(_SURROGATES.sub(lambda found: f"{found[1]}u{found[2] or 'fffd'}", text))
 
 
 async def until(

@@ -14,7 +14,7 @@ from playwright.async_api import Frame, Locator, Page, Request
 
 from autoreply.contract import Challenge, NeedsLogin, PageBlanked, PageChanged
 
-from ..tab import POLL_SECONDS, Exchange, Tab, until
+from ..tab import POLL_SECONDS, Exchange, Tab, parsed, until
 from . import wire
 from .selectors import Selectors
 
@@ -136,7 +136,7 @@ class Window:
         deadline = time.monotonic() + REACTION_SECONDS
         while True:
             try:
-                return json.loads(await self.page.evaluate(function))
+                return parsed(await self.page.evaluate(function))
             except Exception:  # a navigation interrupts it, and each driver has its own class for that
                 if self.page.is_closed() or time.monotonic() > deadline:
                     raise

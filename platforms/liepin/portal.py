@@ -13,7 +13,7 @@ from playwright.async_api import Frame, Locator, Page, Request
 
 from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PlatformError
 
-from ..tab import Exchange, Tab, until
+from ..tab import Exchange, Tab, parsed, until
 from . import wire
 from .selectors import Selectors
 
@@ -92,10 +92,10 @@ class Portal:
         )
         for _ in range(3):
             try:
-                return json.loads(await self.page.evaluate(function))
+                return parsed(await self.page.evaluate(function))
             except Exception:  # a navigation took the document away; each driver has its own class
                 await asyncio.sleep(0.05)
-        return json.loads(await self.page.evaluate(function))
+        return parsed(await self.page.evaluate(function))
 
     def find(self, css: str, within: Locator | None = None) -> Locator:
         return (within or self.page).locator(css).filter(visible=True)

@@ -6,6 +6,7 @@ from aiohttp import web
 
 from autoreply import actions
 from autoreply.clock import CHINA
+from autoreply.daemon import worker
 from autoreply.demo.model import chat_in
 from tests.owner import decision
 
@@ -109,3 +110,16 @@ async def test_the_page_budget_survives_a_restart(owner, sites, daemon, ask, by_
     await daemon.start()
     owner.clock.skip(days=1)
     await daemon.until_answered(site, chat)
+
+
+async def test_a_worn_tab_is_renewed_in_the_middle_of_a_queue(
+    owner, sites, daemon, ask, by_rule, monkeypatch, pages
+):
+    monkeypatch.setattr(worker, "FETCHES_PER_TAB", 25)
+    owner.set(platforms={"enabled": ["liepin"]})
+    await daemon.start()
+    first_tab, chats = pages["liepin"], [ask("liepin") for _ in range(6)]
+    for chat in chats:
+        await daemon.until_answered(sites["liepin"], chat)
+    assert first_tab.is_closed()
+    assert len(sites["liepin"].received) == len(chats)
