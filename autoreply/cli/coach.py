@@ -69,8 +69,12 @@ def show_result(terminal: Terminal, kept: "Preparation", **more: str) -> None:
     from autoreply.coach import results
 
     if not terminal.dump(results.view(kept) | kept.content | more):
-        terminal.console.print(plain(_heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
-        PRINTERS[kept.kind](terminal, kept)
+        print_result(terminal, kept)
+
+
+def print_result(terminal: Terminal, kept: "Preparation") -> None:
+    terminal.console.print(plain(_heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
+    PRINTERS[kept.kind](terminal, kept)
 
 
 def checked_path(kind: str, file: Path, force: bool) -> Path:
