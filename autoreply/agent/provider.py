@@ -61,6 +61,7 @@ def load_litellm() -> Any:
 
     litellm.disable_hf_tokenizer_download = True
     litellm.suppress_debug_info = True
+    litellm.verbose_logger.setLevel("ERROR")  # it warns on standard error when the event loop changes
     return litellm
 
 
@@ -72,6 +73,8 @@ def locate(model: ModelSettings) -> Endpoint:
         _, provider, found_key, address = litellm.get_llm_provider(model.model, api_base=model.api_base)
     except litellm.BadRequestError as error:
         raise ProviderError(phrase("model.unknown_provider", model=model.model)) from error
+    if provider in OLLAMA:  # for a model that it has no price for, litellm asks the server, and blocks
+        litellm.model_cost.setdefault(model.model, {"litellm_provider": provider})
     keep_secret(found_key or "")
     address = without_secrets(model.api_base or address or _usual_address(provider))
     return Endpoint(model, provider, address, proxy_for(address), _api_key(model, provider))
@@ -234,8 +237,8 @@ def _list_price(endpoint: Endpoint, response: Any) -> float | None:
 
 def _price_of(endpoint: Endpoint, input_tokens: int, output_tokens: int) -> float | None:
     """The list price of a call that left no whole response."""
-    if endpoint.provider in OLLAMA:  # litellm would ask the server, and block
-        return 0.0 if endpoint.is_free else None
+    if endpoint.is_free:
+        return 0.0
     try:
         costs = load_litellm().cost_per_token(endpoint.model.model, input_tokens, output_tokens)
     except Exception:  # a plain one, for a model that it does not know

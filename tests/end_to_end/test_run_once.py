@@ -1,5 +1,7 @@
 """`run --once` on both replicas, judged by what their servers received."""
 
+import json
+
 import pytest
 
 from autoreply import actions, views
@@ -221,6 +223,17 @@ def test_a_captcha_left_unsolved_at_login_is_final(owner, sites):
 
 def test_the_demo_needs_nothing_and_ends_by_itself(owner):
     owner.config.unlink()
-    output = owner.command("demo")
-    assert "scripted" in output
-    assert output.index("received 0 messages") < output.index("received 6 messages")
+    with owner.start("demo", "--json") as demo:
+        output, story = demo.communicate(timeout=300)
+    assert demo.returncode == 0, story
+    told = ["scripted", "received 0 messages", "received 6 messages", "2 new recruiters", "Already said"]
+    assert sorted(told, key=story.index) == told
+    assert "Invited to an interview" in story
+    assert "WARNING" not in story
+
+    result = json.loads(output)
+    standings = [sorted(job["standing"] for job in each["jobs"]) for each in result["greeting"].values()]
+    assert standings == [["filtered", "held", "sent", "skipped"]] * 2
+    (said,) = result["analysis"]["brief"]
+    assert "25K-30K" in said["text"]
+    assert result["panel"]["status"] == "invited"
