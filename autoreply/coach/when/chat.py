@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
 from autoreply.clock import CHINA
-from autoreply.coach.when.days import day_in
+from autoreply.coach.when.days import counts_from, day_in
 from autoreply.coach.when.hours import hour_in
-from autoreply.coach.when.options import Options, T
+from autoreply.coach.when.options import Options, T, options
 from autoreply.contract import Kind, Message, Sender
 from autoreply.gate.reading import MAX_CHARS
 from autoreply.gate.text import Text, blanked
@@ -23,7 +23,8 @@ _CHANGE = re.compile(
     r"改[到成为在期约天个一]|[改换].{0,3}时间|换[到成]|调整?到|挪|推迟|推到|延[期后迟]|顺延|提前到|[早晚]一?点吧"
     r"|(?:提前|[早晚]).{1,3}小时|取消|暂[停缓]|另[约行]|再约|待定|招满|不用来|有变|冲突|有事|不合适"
     r"|(?<!有)没(?:空|时间)|(?<!方)不太?方便|(?<!行)不行|(?<!可)不可以"
-    r"|[来去到]不了|来不及|赶不[上到]|不能参加|无法|cancel|reschedul|postpone"
+    r"|往[前后][推延调移]|出差了|[职岗]位.{0,4}(?:关闭|关了|冻结)|[没未]确定"
+    r"|[来去到]不[了成]|来不及|赶不[上到]|不能参加|[无没]办?法|cancel|reschedul|postpone"
 )
 _SETTLES = re.compile("吧|可以|好的|行|见|就|定|约|没问题|方便|有空|ok|记得|准时|怎么样|如何|面试(?!官)")
 _FEW_WORDS = 3  # beside a day or a time, too few to say anything else about it
@@ -96,6 +97,8 @@ def _follow(messages: Sequence[Message]) -> Reading:
             reading = Reading()  # another round
         if not (said.day or said.hour or (change and reading.messages)):
             continue
+        if reading.day and said.day and counts_from(reading.day, said.day):
+            said.day = options(f"{reading.day.words} {said.day.words}", list[date](), "qualified")
         if _conflicts(reading.day, said.day) or _conflicts(reading.hour, said.hour):
             change = " ".join(each.words for each in (said.day, said.hour) if each)
             reading.replaced = reading.moments

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from autoreply.coach.when.options import NUMBER, Options, any_of, number, options
-from autoreply.gate.text import Text
+from autoreply.gate.text import Text, blanked
 
 SMALL_HOURS_END = 6  # until then the writer's "today" may still be yesterday
 SUNDAY = 6
@@ -19,7 +19,7 @@ _DAY = re.compile(
       (?<![\d.])(?:(?P<year>20\d\d)[ ]?[年./-][ ]?)?(?P<month>{NUMBER})
         (?: [ ]?月[ ]? | (?(year)[./-]|(?:/|[.-](?=\d\d?[ ]?(?:[日号(周上下晚]|星期|[ ]\d\d?:)))) )
         (?<!:\d\d-)(?P<day>{NUMBER})(?![点:k薪])[ ]?[日号]?
-    | (?:(?P<months>下|本|这)个?月|(?<![\d路街道弄巷十第]))
+    | (?:(?P<months>下|本|这)个?月|(?<![\d路街道弄巷园村苑甲乙十第]))
         (?P<only_day>{NUMBER})(?:[ ]?[号日]|(?=[、或到至~-]{NUMBER}[号日]))
         (?![楼线门院口室馆厅栋座内]|会议)
     | (?P<days>大后|今明|明后|昨|今|明|(?<![之以然最午])后)(?:两?天|(?<![后])(?:日|儿|(?=[早晚])))
@@ -27,7 +27,7 @@ _DAY = re.compile(
         (?P<weekdays>{_WEEKDAY}(?:(?:[、/或到至~-]|或者|还是)?(?![1-7]){_WEEKDAY})*)
     | (?P<whole_week>下下|(?<![一线])下|这|本)个?(?:周|星期|礼拜)
     | (?P<vague>周末(?!双休)|月[初中底末]|下个?月|[节年]后|[这过][两几]天|改天
-        | {NUMBER}(?:天|周)[以之]?后
+        | {NUMBER}(?:(?:天|周)[以之]?后|月份)
         | \b(?:tomorrow|next[ ]week|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)
     """,
     re.VERBOSE,
@@ -36,15 +36,20 @@ _SAME_DAY = re.compile(r"[ ,(\[【]*(?:也?就是|即|是)?[ ]?")
 _OR = re.compile(r"[ ,]*(?:或者?|还是|和|[、/到至~-])[ ]?")
 # Words beside a day that make it another: 元旦后第一个周一, 除了周三, 明天的后一天.
 _QUALIFIED_BEFORE = re.compile(
-    r"(?:第.个?|最后一个?|除了?|每个?|隔|[明后去]年|[农阴]历|[后月周]的|大|(?<![线一])下|(?<!然)后)$"
+    r"(?:第.个?|一个|[下后]一|除了?|每个?|隔|再|[农阴]历|[后周]的|大|(?<![线一])下|(?<!然)后|[廿卅]"
+    r"|(?:大[概约]|[预估]计|可能|也许|不[是在]|最[早晚迟]|不[早晚迟]于)[是在]?"
+    r"|(?:[月节假]|(?<!今)年|[一个](?:周|星期|礼拜)|元旦|清明|五一|端午|中秋|国庆|圣诞|回来)\w{0,4})$"
 )
-_QUALIFIED_AFTER = re.compile(r"[以之的]?[前后](?![来往台端])|[以之除]外|左右|开始|起")
+_QUALIFIED_AFTER = re.compile(r"[以之的]?[前后](?![来往台端])|[以之除]外|左右|开始|起|[./-]20\d\d")
+_IN_AN_ADDRESS = re.compile(r"地[址点][^,。;\n]*$")
+_FAR_OFF = re.compile("[月后]")
 _AN_OFFER = re.compile(r"[ ,]*(?:[上中下]午|[早晚\d或和、/]|还是|[一二两三四五六七八九十]+点)|.{0,4}面")
 
 
 def day_in(text: Text, written: datetime) -> Options[date] | None:
     """`written` is in China time."""
-    found = list(_DAY.finditer(text.plain))
+    found = [each for each in _DAY.finditer(text.plain) if not _is_a_house_number(each)]
+    unread = blanked(text.plain, (each.span() for each in found))
     if len(found) > 1:  # 今天看了您的简历，周三来面试
         offered = (
             each
@@ -61,14 +66,31 @@ def day_in(text: Text, written: datetime) -> Options[date] | None:
             days.append(_weekdays(before["weeks"], each["weekdays"], day.words, written))  # 下周三或周四
         else:
             days.append(day)
-        if _is_qualified(each):
+        if _is_qualified(each, unread):
             days[-1] = options(day.words, list[date](), "qualified")
     return any_of(days)
 
 
-def _is_qualified(found: re.Match[str]) -> bool:
-    before = found.string[max(found.start() - 4, 0) : found.start()]
+def counts_from(earlier: Options[date], later: Options[date]) -> bool:
+    """After 春节后, a bare 周三 or 5号 is not the next one."""
+    found = _DAY.fullmatch(Text.of(later.words).squeezed().plain)
+    is_open = found and (_is_bare(found) or (found["only_day"] and not found["months"]))
+    is_qualified = earlier.doubt and earlier.doubt.code == "calendar.qualified"
+    return bool(is_open and not earlier.values and (is_qualified or _FAR_OFF.search(earlier.words)))
+
+
+def _is_a_house_number(found: re.Match[str]) -> bool:
+    return bool(found["only_day"] and _IN_AN_ADDRESS.search(_before(found.string, found, 30)))
+
+
+def _is_qualified(found: re.Match[str], unread: str) -> bool:
+    """`unread` is the text without its days."""
+    before = _before(unread, found, 8)
     return bool(_QUALIFIED_BEFORE.search(before) or _QUALIFIED_AFTER.match(found.string, found.end()))
+
+
+def _before(text: str, found: re.Match[str], length: int) -> str:
+    return text[max(found.start() - length, 0) : found.start()]
 
 
 def _read(found: re.Match[str], words: str, written: datetime) -> Options[date]:

@@ -9,11 +9,11 @@ from autoreply.gate.text import Text
 LONGEST_MINUTES = 180  # a longer span is a choice of times
 
 _MORNING, _AFTERNOON, _EVENING = range(6, 13), range(12, 20), range(17, 24)
-_PERIODS = {"凌晨": range(7), "中午": range(11, 15), "下午": _AFTERNOON, "午后": _AFTERNOON}
+_PERIODS = {"凌晨": range(7), "中午": range(11, 15)} | dict.fromkeys(("下午", "午后", "午饭后"), _AFTERNOON)
 _PERIODS |= dict.fromkeys(("上午", "早上", "早晨", "早"), _MORNING) | {"am": range(12), "pm": range(12, 24)}
-_PERIODS |= dict.fromkeys(("晚上", "傍晚", "晚间", "晚"), _EVENING)
-_PERIOD = "凌晨|[上中下]午|午后|早[上晨]|晚[上间]|傍晚"
-_FRACTIONS = {"半": 30, "一刻": 15, "三刻": 45}
+_PERIODS |= dict.fromkeys(("晚上", "傍晚", "晚间", "晚", "晚饭后", "下班后", "夜里", "夜间"), _EVENING)
+_PERIOD = "凌晨|[上中下]午|午后|早[上晨]|晚[上间]|傍晚|[午晚]饭后|下班后|夜[里间]"
+_FRACTIONS = {"半": 30, "一刻": 15, "1刻": 15, "两刻": 30, "2刻": 30, "三刻": 45, "3刻": 45}
 _TIME = re.compile(
     rf"""
       (?:(?P<period>{_PERIOD}|(?<=[今明])[早晚]|[早晚](?!一点))[ ,的]{{0,2}})?
@@ -21,7 +21,9 @@ _TIME = re.compile(
       (?P<hour>{NUMBER})[ ]?
       (?: :[ ]?(?P<clock>\d\d)(?!\d)(?::00)?点?
         | (?:点|时(?![间候]))(?!点|要求|建议|原因|问题)
-          (?:(?P<fraction>半|[一三]刻)|(?P<minute>{NUMBER})(?![面起下定楼层号个]|分钟|小时)分?|[钟整])?
+          (?: (?P<fraction>半|[一两三123]刻) | [钟整]
+            | (?=[零〇十]|.[\d十分])  # a lone digit begins another word, as in 3点一面
+              (?P<minute>{NUMBER})(?![十楼层号个]|分钟|小时)分? )?
         | (?=[ap]m\b) )
       (?:[ ]?(?P<half>[ap]m)\b)?
       (?P<rough>[ ]?(?:左右|前后|[以之]?[前后](?![来往台端])|多|[差过]{NUMBER}
@@ -34,7 +36,9 @@ _A_LITTLE = re.compile(r"(?<![天日号一二三四五六])一点(?![半钟整\d
 _TO = re.compile(r" ?(?:[-~—–]{1,2}|到|至) ?")
 _A_CHOICE = re.compile("之间|期间|都|均|任|随时|有空|方便|有时间|哪个|选")
 _OTHER_ZONE = re.compile(
-    r"(?:美[东西国]|当地|东京|日本|伦敦|英国|纽约|欧洲|德国|悉尼|太平洋|[东西]部)时间|\b(?:utc|gmt|[pe][sd]?t|ces?t|jst|bst)\b"
+    r"(?:美[东西]|[美英德法韩泰]国|[欧澳]洲|[东西]部|当地|太平洋|日本|印度|加拿大|澳大利亚|新西兰|越南|印尼|加州"
+    r"|东京|首尔|迪拜|伦敦|巴黎|柏林|莫斯科|纽约|硅谷|旧金山|洛杉矶|西雅图|芝加哥|温哥华|多伦多|悉尼|墨尔本"
+    r")的?时间|时[区差]|(?<![a-z])(?:utc|gmt|[pe][sd]?t|ces?t|aes?t|[jbik]st)(?![a-z])"
 )
 
 
