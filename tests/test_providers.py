@@ -13,8 +13,10 @@ from aiohttp import web
 
 from autoreply.agent import failures, provider
 from autoreply.agent.check import check
+from autoreply.agent.embedding import embed
 from autoreply.agent.failures import Cause
 from autoreply.agent.loop import Agent, NoAnswer
+from autoreply.agent.provider import load_litellm
 from autoreply.agent.reply_task import reply_task
 from autoreply.decide import decide
 from autoreply.demo.model import ScriptedModel, chat_in, refusal
@@ -252,9 +254,27 @@ async def test_ollama_skips_the_proxy_and_gets_a_window_that_holds_the_prompt(de
     with serve(ollama) as (port, _):
         local = ModelSettings(model="ollama_chat/qwen3:8b", api_base=f"http://127.0.0.1:{port}")
         assert await replies(Agent([local], calls.append))
-    # litellm may also ask /api/show, to price the call.
-    assert [body.get("options") for path, body in seen if path == "/api/chat"] == [{"num_ctx": 8192}]
+    assert [(path, body.get("options")) for path, body in seen] == [("/api/chat", {"num_ctx": 8192})]
     assert (calls[0].completion.input_tokens, calls[0].completion.list_price) == (900, 0)
+
+
+async def test_ollama_is_not_asked_about_its_model_on_the_event_loop(monkeypatch):
+    blocking = []
+    monkeypatch.setattr(
+        load_litellm().module_level_client, "post", lambda **sent: blocking.append(sent["url"])
+    )
+
+    async def ollama(request):
+        message = {"role": "assistant", "content": json.dumps(decision())}
+        chat = {"model": "m", "message": message, "done": True, "done_reason": "stop"}
+        return web.json_response(chat | {"embeddings": [[1.0]], "prompt_eval_count": 9, "eval_count": 6})
+
+    with serve(ollama) as (port, _):
+        address = f"http://127.0.0.1:{port}"
+        agent = Agent([ModelSettings(model="ollama_chat/unlisted:8b", api_base=address)])
+        assert await replies(agent)
+        assert await embed(agent, ModelSettings(model="ollama/unlisted-vectors", api_base=address), ["a"])
+    assert blocking == []
 
 
 def test_the_address_in_effect_may_come_from_the_environment(monkeypatch):
