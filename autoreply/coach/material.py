@@ -1,8 +1,10 @@
 """What the coach and the panel work from: a stored conversation or a pasted job, and the owner's profile."""
 
-from dataclasses import asdict, dataclass, replace
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
+from autoreply.agent.reply_task import job_as_shown
 from autoreply.contract import Conversation, Job
 from autoreply.gate.masking import masked_facts, masker
 from autoreply.gate.situation import Situation
@@ -33,13 +35,14 @@ class Material:
             raise BadInput("coach.no_job" if self.chat_id is None else "coach.chat_has_no_job")
 
     def context(self) -> dict[str, Any]:
-        """For a prompt: the owner's texts are masked, and the job leaves out what is unknown."""
-        job = asdict(self.job) if self.job else {}
+        """For a prompt: the owner's texts are masked, and a pasted job is one of them."""
+        mask, job = masker(self.situation), self.job
+        job = job and replace(job, title=mask(job.title), description=mask(job.description))
         return {
             "language": self.language,
-            "resume": masker(self.situation)(self.situation.resume),
+            "resume": mask(self.situation.resume),
             "facts": masked_facts(self.situation),
-            "job": {name: value for name, value in job.items() if value and name != "id"},
+            "job": job_as_shown(job),
         }
 
 
@@ -64,4 +67,8 @@ def gather(
 
 
 def _title(description: str) -> str:
-    return description.splitlines()[0].strip("# \t")[:TITLE_CHARS]
+    """A long line is not cut inside a number or an address, since half of one would not be masked."""
+    line = description.splitlines()[0].strip("# \t")
+    if len(line) <= TITLE_CHARS:
+        return line
+    return re.sub(r"(?:[!-~０-９]| (?=[\d(]))* ?$", "", line[:TITLE_CHARS]).rstrip()

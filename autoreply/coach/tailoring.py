@@ -1,5 +1,6 @@
 """The résumé reworded for one job, as a diff against the original."""
 
+import asyncio
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Annotated, Literal
@@ -54,19 +55,23 @@ async def tailor(workspace: Workspace, material: Material) -> Preparation:
     material.require_resume()
     masked = Masked.of(material.situation)
     rewritten = await ask(workspace, Task(KIND, material.context() | {"resume": masked.text}, Rewritten))
-    mended = masked.mended(rewritten.resume)
-    diff = list(_diff(masked, mended, Marker(material.situation)))
-    tailoring = Tailoring(resume=masked.filled(mended) + "\n", notes=rewritten.notes, diff=diff)
+    # Grounding a long résumé takes seconds, which would stall the console.
+    tailoring = await asyncio.to_thread(_compared, masked, rewritten, Marker(material.situation))
     return results.keep(workspace, KIND, material, tailoring)
+
+
+def _compared(masked: Masked, rewritten: Rewritten, marker: Marker) -> Tailoring:
+    mended = masked.mended(rewritten.resume)
+    diff = list(_diff(masked, mended, marker))
+    return Tailoring(resume=masked.filled(mended) + "\n", notes=rewritten.notes, diff=diff)
 
 
 def _diff(masked: Masked, mended: str, marker: Marker) -> Iterator[Line]:
     old, new = (
         [line.rstrip() for line in text.split("\n") if line.strip()] for text in (masked.text, mended)
     )
-    for tag, old_from, old_to, new_from, new_to in SequenceMatcher(
-        None, old, new, autojunk=False
-    ).get_opcodes():
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    for tag, old_from, old_to, new_from, new_to in changes:
         for line in old[old_from:old_to]:
             yield Line(change="kept" if tag == "equal" else "removed", text=masked.filled(line))
         for line in new[new_from:new_to] if tag != "equal" else ():

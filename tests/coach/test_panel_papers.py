@@ -79,3 +79,7 @@ def test_a_file_that_cannot_be_read_is_not_called_a_resume(tmp_path, name, conte
     with pytest.raises(BadInput, match=why) as raised:
         read_paper(file)
     assert "résumé" not in str(raised.value)
+
+
+def test_a_long_run_of_dotted_words_is_passed_over_once():
+    assert candidate_in("a." * 100_000 + " chen.shili@example.com").address == "chen.shili@example.com"

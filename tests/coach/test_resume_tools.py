@@ -1,12 +1,14 @@
 """Job analysis, résumé questions and tailoring, through their commands and a scripted model."""
 
 import json
+import threading
 from pathlib import Path
 
 import pytest
 
 from autoreply.coach.material import gather
 from autoreply.coach.placeholders import Masked
+from autoreply.coach.tailoring import tailor
 from autoreply.coach.tailoring_marks import Marker
 from autoreply.contract import Kind, Sender
 from autoreply.demo.model import refusal
@@ -85,6 +87,24 @@ def test_the_model_is_told_the_owners_language(owner, model, job, language, name
         assert named in prompt(model)
         assert PHONE not in prompt(model)
         assert MAIL not in prompt(model)
+
+
+@pytest.mark.parametrize("start", ["", "招" * 48])  # the second ends the job's title inside the number
+def test_a_pasted_job_is_masked_like_the_owners_other_texts(owner, model, job, start):
+    job.write_text(f"{start}已留电话{PHONE}\n熟悉 Go。已投递：{MAIL}", "utf-8")
+    model.script = lambda request: JUDGEMENT
+    assert PHONE in coach(owner, "analyse", "--job", job)["job"]["description"]
+    assert "熟悉 Go" in prompt(model)
+    assert not any(detail in prompt(model) for detail in (PHONE[:8], MAIL))
+
+
+async def test_a_tailored_resume_is_checked_off_the_event_loop(owner, model, job, monkeypatch):
+    threads = []
+    monkeypatch.setattr(Marker, "marks", lambda *_: threads.append(threading.current_thread()) or [])
+    model.script = lambda request: {"resume": f"{shown_resume(request)}\n精通 Rust"}
+    await tailor(owner.workspace, gather(owner.workspace, description=JOB))
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 def test_a_dash_reads_the_job_from_standard_input(owner, model, job):

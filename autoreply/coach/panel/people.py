@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from autoreply.gate.text import HAN
 
-_ADDRESS = re.compile(r"(?<![\w+-])[\w+-]{1,64}(?:\.[\w+-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.ASCII | re.I)
+_ADDRESS = re.compile(
+    r"(?<![\w+-])(?<![\w+-]\.)[\w+-]{1,64}(?:\.[\w+-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.ASCII | re.I
+)
 _NAME = re.compile(rf"[{HAN}·]{{2,8}}(?![{HAN}:])|[^\W\d_{HAN}]+(?:[ .'-]+[^\W\d_{HAN}]+){{1,3}}(?![\w@:])")
 _NAME_LABEL = re.compile(r"(?:姓\s*名|\bname)\W{1,6}", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
