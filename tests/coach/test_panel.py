@@ -98,7 +98,7 @@ async def test_a_usual_panel_invites_in_seven_calls_and_writes_real_files(owner,
     assert letter["Subject"] == "[Rehearsal] Interview: Python 后端工程师"
     body = letter.get_content()
     assert body.startswith("This is a rehearsal")
-    assert "Saturday 2026-10-10, 14:00–15:00" in body  # the third working day makes up for the holiday
+    assert "Sat 2026-10-10, 14:00–15:00" in body  # the third working day makes up for the holiday
     assert "林示例 <lin@example.com>" in body
     assert report.cited_rules == ["参加面试的候选人请提前 10 分钟到前台登记。"]
     assert report.cited_rules[0] in body

@@ -132,7 +132,7 @@ def working_days(today: date) -> list[date]:
 
 def particulars(interview: Interview, sitting: Sitting) -> list[str]:
     start = interview.start
-    weekday = sitting.say("panel.weekdays").split()[start.weekday()]
+    weekday = sitting.say(f"calendar.weekday_{start.isoweekday()}")
     hours = f"{start:%H:%M}–{interview.end:%H:%M}"
     lines = [sitting.say("panel.when", date=f"{start:%Y-%m-%d}", weekday=weekday, hours=hours)]
     if interview.interviewers:

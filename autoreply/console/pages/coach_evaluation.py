@@ -46,7 +46,7 @@ def run(visit: Visit, source: PostedSource, question: Words = "", answer: Words 
 
     async def work(events: EventStream) -> None:
         judged = await evaluate(visit.workspace, material, question, answer)
-        events.emit("done", {"address": address(judged.kept)})
+        events.emit("done", address(judged.kept))
 
     return EventStream(visit, work)
 

@@ -26,7 +26,7 @@ async function follow(form) {
       tell("status", data);
     } else if (event === "done") {
       form.reset(); // it is stored, so there is nothing to warn of
-      location.assign(data.address);
+      location.assign(data);
     } else if (event === "error") {
       fault = data.error;
       tell("words", "");
