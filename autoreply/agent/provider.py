@@ -1,6 +1,7 @@
 """One request to one model. This is the only module that imports litellm."""
 
 import asyncio
+import logging
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
@@ -61,7 +62,7 @@ def load_litellm() -> Any:
 
     litellm.disable_hf_tokenizer_download = True
     litellm.suppress_debug_info = True
-    litellm.verbose_logger.setLevel("ERROR")  # it warns on standard error when the event loop changes
+    logging.getLogger("LiteLLM").setLevel("ERROR")  # it warns on standard error when the event loop changes
     return litellm
 
 
