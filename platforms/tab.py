@@ -22,6 +22,7 @@ POLL_SECONDS = 0.015
 GUARD_SECONDS = 0.4
 CLICK_SECONDS = 10
 REMEMBERED_EXCHANGES = 500
+RELISTING_PAUSES = (0, 2, 4)  # seconds
 
 # An escaped pair of surrogates, or else one alone. JSON within JSON has more backslashes.
 _SURROGATES = re.compile(r"(?<!\\)(\\+)u(?:(d[89ab]\w\w\1ud[c-f]\w\w)|d[89a-f]\w\w)", re.IGNORECASE)
@@ -60,13 +61,15 @@ class Tab:
     def exchanges(self, path_end: str = "", after: int = 0) -> list[Exchange]:
         return [each for each in self._exchanges if each.number > after and each.path.endswith(path_end)]
 
-    async def load(self, url: str) -> None:
-        """If the page's own navigation overtakes ours, the caller looks at where that led."""
+    async def load(self, url: str) -> int | None:
+        """The HTTP status. None if the page's own navigation overtook ours: look at where that led."""
         try:
-            await self.page.goto(url, wait_until="domcontentloaded")
+            response = await self.page.goto(url, wait_until="domcontentloaded")
         except Exception as error:
             if not any(sign in str(error) for sign in ("ERR_ABORTED", "interrupted by another navigation")):
                 raise
+            return None
+        return response.status if response else None
 
     async def reachable(self, control: Locator) -> bool:
         """Whether a click on the control would hit it, and not something that lies over it."""
@@ -130,6 +133,15 @@ async def until(
             return None
         await asyncio.sleep(POLL_SECONDS)
     return result
+
+
+async def until_listed(listed: Callable[[], Awaitable[bool]]) -> bool:
+    """A new chat can reach the site's list late. Each look costs a page load, so there are few."""
+    for pause in RELISTING_PAUSES:
+        await asyncio.sleep(pause)
+        if await listed():
+            return True
+    return False
 
 
 class Diagnosing(Protocol):

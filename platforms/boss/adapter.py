@@ -56,7 +56,7 @@ class BossAdapter:
         self._resume = ResumeSender(window, self._pane)
         self._images = ImageSender(window, self._pane)
         self._search = JobSearch(window)
-        self._viewer = JobViewer(window)
+        self._viewer = JobViewer(window, self._search)
         self._first_contact = FirstContact(window, self._viewer, self._list_afresh)
         self._spoiled = False  # the page missed an answer that it will not ask for again
         self._forget()

@@ -11,11 +11,11 @@ from functools import partial
 
 from autoreply.contract import Commit, Contacted, Obstacle, Obstructed, OverQuota, Posting, Refused, Unsure
 
-from ..tab import Exchange
+from ..tab import Exchange, until_listed
 from . import job_wire, wire
 from .job_viewer import JobViewer
 from .window import ANSWER_SECONDS, REACTION_SECONDS, Window
-from .wording import means_quota, squash
+from .wording import QUOTA, means_quota, squash
 
 Result = Contacted | OverQuota | Refused | Unsure
 
@@ -23,17 +23,19 @@ _LEAVING_SECONDS = 5  # the page may go to the chat by itself, about 3 s after t
 _DIALOG_SECONDS = 1
 _DETAIL_LENGTH = 120
 
-# The dialog that offers to switch jobs has no known class, so it is told by its button.
+# Neither the offer to switch jobs nor every notice of the quota (`argument`) has a known class.
+# They are told by their words, away from those that a recruiter wrote.
 _NOTICES = """
     const foreign = [css.message, css.row, css.job_card, css.job_pane_description, css.job_page_description];
     // A dialog that fades in is open while it is still transparent.
     const open = node => node.checkVisibility({visibilityProperty: true}) && !node.closest(css.closed_dialog);
-    const offersSwitch = node => !node.childElementCount && node.textContent.trim() === "沟通新职位"
-        && open(node) && !node.closest(foreign.join());
+    const worded = node => [...node.childNodes].some(each => each instanceof Text && each.data.trim());
+    const saying = pattern => all("body *").filter(node => worded(node) && !node.querySelector(foreign.join())
+        && pattern.test(node.textContent.replace(/\\s/g, "")) && open(node) && !node.closest(foreign.join()));
     return {
-        texts: all(css.contact_notice).filter(open)
+        texts: [...all(css.contact_notice).filter(open), ...saying(new RegExp(argument))]
             .map(each => each.innerText.replace(/\\s+/g, " ").trim()).filter(Boolean),
-        switch: all("a, button, span, div").some(offersSwitch),
+        switch: saying(/^沟通新职位$/).length > 0,
     };
 """
 
@@ -63,14 +65,15 @@ class FirstContact:
             raise Obstructed(Obstacle.CALLED_OFF)
         await self._window.tab.click_exactly(self._viewer.button)
         notices = await self._reaction(mark, before)
-        result = verdict(posting, self._requests(mark), notices)
-        if result:
+
+        async def listed() -> bool:
+            return posting.recruiter_id in await self._list_chats()
+
+        if result := verdict(posting, self._requests(mark), notices):
             with contextlib.suppress(Exception):  # the result stands, and the next scan meets the trouble
-                await self._list_chats()
-        elif posting.recruiter_id in await self._list_chats():
+                await (until_listed(listed) if isinstance(result, Contacted) else self._list_chats())
+        elif await until_listed(listed):
             result = Contacted()
-        elif notices.texts and not self._requests(mark):
-            result = Refused(f"the page asks first: {notices.texts[0][:_DETAIL_LENGTH]}")
         if isinstance(result, Contacted):
             self._viewer.acquainted.add(posting.recruiter_id)
         return result or Unsure("the site did not confirm the contact, and lists no such chat")
@@ -107,7 +110,8 @@ class FirstContact:
             return or_unasked and await moved()
 
         await window.wait(partial(answered, or_unasked=True), ANSWER_SECONDS)
-        if await window.wait(moved, _LEAVING_SECONDS) and window.at_chat:
+        refused = any(wire.Answer.of(each.body).code for each in self._requests(mark))
+        if await window.wait(moved, 0 if refused else _LEAVING_SECONDS) and window.at_chat:
             await window.wait(window.visible(f"{window.css.row}, {window.css.box}").count, ANSWER_SECONDS)
         notices = await window.wait(reacted, _DIALOG_SECONDS)
         if notices:  # which may have come ahead of the request, or of its answer
@@ -116,14 +120,14 @@ class FirstContact:
         return await reacted() or notices or Notices([], switch=False)
 
     async def _notices(self) -> Notices:
-        return Notices(**await self._window.look(_NOTICES))
+        return Notices(**await self._window.look(_NOTICES, QUOTA.pattern))
 
     def _requests(self, mark: int) -> list[Exchange]:
         return self._window.tab.exchanges(job_wire.CONTACT, after=mark)  # also those of a page that has gone
 
 
 def verdict(posting: Posting, requests: list[Exchange], notices: Notices) -> Result | None:
-    """None if neither the answer nor a dialog says whether the chat has started."""
+    """None if the page asked for the chat, and neither the answer nor a dialog says what came of it."""
     if any(each.fields.get("jobId", posting.job.id) != posting.job.id for each in requests):
         return Unsure("the page asked for a chat about another job")
     answer = wire.Answer.of(requests[-1].body if requests else None)
@@ -140,7 +144,11 @@ def verdict(posting: Posting, requests: list[Exchange], notices: Notices) -> Res
         raise wire.STOPS[answer.code](f"{job_wire.CONTACT} answered with code {answer.code}")
     if answer.code:
         return Refused(f"code {answer.code} {data.reminder or answer.message}"[:_DETAIL_LENGTH])
-    return None
+    if requests:
+        return None
+    if notices.texts:
+        return Refused(f"the page asks first: {notices.texts[0][:_DETAIL_LENGTH]}")
+    return Unsure("the page did not ask for a chat")  # so one in the list would be an older one
 
 
 def _raise_unless_open(posting: Posting) -> None:

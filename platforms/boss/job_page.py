@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.async_api import Locator
@@ -91,13 +92,14 @@ class JobPage:
         """There are two, of which one may be hidden."""
         return self._window.visible(self._window.css.job_page_chat).first
 
-    async def open(self, posting: Posting) -> Posting:
+    async def open(self, posting: Posting) -> Posting | None:
+        """None if the site has no such page."""
         address, token = f"{ORIGIN}{job_path(posting.job.id)}", urlsplit(posting.link).query
         drawn = await self._load(f"{address}?{token}" if token else address)
-        if drawn.gone and token:  # which may have expired
+        if not drawn and token:  # which may have expired
             drawn = await self._load(address)
-        if drawn.gone:
-            return replace(posting, closed=True)
+        if not drawn:
+            return None
         if not drawn.shows(posting):
             raise Obstructed(Obstacle.UNPROVEN, "the job's page shows another job")
         if drawn.description is None and not drawn.closed:
@@ -108,7 +110,7 @@ class JobPage:
         drawn = await self._look()
         return drawn.update(posting) if drawn.title and drawn.shows(posting) else None
 
-    async def _load(self, url: str) -> _Drawn:
+    async def _load(self, url: str) -> _Drawn | None:
         window = self._window
 
         async def arrived() -> bool:
@@ -119,7 +121,9 @@ class JobPage:
             drawn = await self._look()
             return drawn.closed or bool(drawn.button)
 
-        await window.load(url)
+        if await window.load(url) == HTTPStatus.NOT_FOUND:
+            await window.raise_if_signed_out()
+            return None
         if not await window.wait(arrived, LOAD_SECONDS):
             await window.raise_if_never_loaded()
             if await window.visible(window.css.job_content).count():
@@ -127,7 +131,8 @@ class JobPage:
             raise CannotTell("the job's page did not load")
         await window.raise_if_signed_out()
         await window.wait(complete, ANSWER_SECONDS)  # the buttons come late, and some jobs have none
-        return await self._look()
+        drawn = await self._look()
+        return None if drawn.gone else drawn
 
     async def _look(self) -> _Drawn:
         return _Drawn(**await self._window.look(_PAGE))

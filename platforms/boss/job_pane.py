@@ -75,10 +75,10 @@ class JobPane:
     async def current(self, posting: Posting) -> Posting | None:
         """The job as the pane shows it, if that is the newest that the page fetched, and this one."""
         seen = await self._window.look(_PANE)
-        if not seen or not self._was_fetched_last(posting) or self._has_twin():
+        if not seen or not self._was_fetched_last(posting):
             return None
         drawn, detail = _Drawn(**seen), self._details()[-1]
-        if not drawn.fits(detail):
+        if not drawn.fits(detail) or any(map(drawn.fits, self._rivals())):
             return None
         now = detail.update(posting)
         return replace(now, contacted=now.contacted or means_in_contact(drawn.button))
@@ -97,14 +97,16 @@ class JobPane:
     def _was_fetched_last(self, posting: Posting) -> bool:
         return any(each.describes(posting) for each in self._details()[-1:])
 
-    def _has_twin(self) -> bool:
-        """Whether an earlier job, left in the pane, would look like the newest."""
+    def _rivals(self) -> list[Detail]:
+        """The other jobs that were fetched, and so may have been left in the pane."""
         *earlier, newest = self._details()
-        return any(
-            each.job_info.encrypt_id != newest.job_info.encrypt_id and _looks(each) == _looks(newest)
-            for each in earlier
-        )
+        return [each for each in earlier if each.job_info.encrypt_id != newest.job_info.encrypt_id]
+
+    def _has_twin(self) -> bool:
+        """Whether nothing that the pane draws could tell the newest job from an earlier one."""
+        return _looks(self._details()[-1]) in map(_looks, self._rivals())
 
 
-def _looks(detail: Detail) -> tuple[str, str]:
-    return squash(detail.job_info.job_name), squash(detail.job_info.post_description or "")
+def _looks(detail: Detail) -> tuple[str, ...]:
+    info = detail.job_info
+    return tuple(map(squash, (info.job_name, info.post_description or "", detail.boss_info.name)))

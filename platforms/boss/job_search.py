@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from autoreply.contract import CannotTell, Posting, SearchPage
 
@@ -15,9 +15,15 @@ from .wording import squash
 _NUDGES = ((0, 1.5), (600, 0.3)) * 5  # pixels from the end, and seconds to stay there
 
 # `argument` is how far from the end to stop. Whatever holds the cards may be what scrolls.
+# A list that fits the window cannot move, and is told that it is at its end.
 _SCROLL = """
-    for (let node = all(css.job_card)[0]; node; node = node.parentElement)
+    const card = all(css.job_card)[0];
+    let scrolled = false;
+    for (let node = card; node; node = node.parentElement) {
         node.scrollTo({top: node.scrollHeight - node.clientHeight - argument, behavior: "instant"});
+        scrolled ||= node.scrollTop > 0;
+    }
+    if (!scrolled && !argument) card?.dispatchEvent(new Event("scroll", {bubbles: true}));
 """
 
 # By the path of each card's job: the words of its icon.
@@ -41,6 +47,18 @@ class JobSearch:
         if city and city not in CITY_CODES:
             raise ValueError(f"no code is known for the city {city}")
         query = {"query": keyword, "city": CITY_CODES[city] if city else WHOLE_COUNTRY}
+        found = await self._reach(query, number)
+        origin = urlencode(query | {"page": str(number)})  # for `repeat`; a fragment never reaches the site
+        postings = (replace(each, link=f"{each.link}#{origin}") for each in found.postings)
+        return replace(found, postings=tuple(postings))
+
+    async def repeat(self, posting: Posting) -> None:
+        """Show the list that the job was found in, if its link names one."""
+        query = dict(parse_qsl(urlsplit(posting.link).fragment, keep_blank_values=True))
+        if number := query.pop("page", None):
+            await self._reach(query, int(number))
+
+    async def _reach(self, query: dict[str, str], number: int) -> SearchPage:
         (shown, reached), self._last = self._last, ({}, 0)
         if shown != query or number <= reached:
             await self._window.load(f"{ORIGIN}{SEARCH_PATH}?{urlencode(query)}")

@@ -9,14 +9,16 @@ from autoreply.contract import Obstacle, Obstructed, Posting
 
 from .job_page import JobPage
 from .job_pane import JobPane
+from .job_search import JobSearch
 from .window import Window
 
 FRESH_SECONDS = 90  # a job that has been on show for longer may have closed, or been contacted by hand
 
 
 class JobViewer:
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, search: JobSearch) -> None:
         self._window = window
+        self._search = search
         self._pane = JobPane(window)
         self._page = JobPage(window)
         self.acquainted: set[str] = set()  # recruiters with a chat; their other jobs may not say so
@@ -45,6 +47,9 @@ class JobViewer:
         if not now:
             await self._window.raise_if_stopped()
             now = await self._page.open(posting)
+        if not now:  # a page is also missing when the link's token has expired
+            await self._search.repeat(posting)
+            now = await self._pane.open(posting) or replace(posting, closed=True)
         self._shown = posting.job.id, time.monotonic()
         return await self._checked(now)
 

@@ -135,6 +135,7 @@ class Detail(Wire):
 
 
 class _Reminder(Wire):
+    title: str = ""
     content: str = ""
 
 
@@ -149,4 +150,5 @@ class ContactAnswer(Wire):
 
     @property
     def reminder(self) -> str:
-        return self.biz_data.chat_remind_dialog.content
+        dialog = self.biz_data.chat_remind_dialog
+        return f"{dialog.title} {dialog.content}".strip()

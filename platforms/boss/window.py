@@ -109,12 +109,12 @@ class Window:
     def _path(self) -> str:
         return urlsplit(self.page.url).path.rstrip("/")
 
-    async def load(self, url: str = CHAT_URL) -> None:
+    async def load(self, url: str = CHAT_URL) -> int | None:
         self._own_reloads.clear()
         self._loading = True
         try:
             async with asyncio.timeout(LOAD_SECONDS):
-                await self.tab.load(url)
+                return await self.tab.load(url)
         finally:
             self._loading = False
 

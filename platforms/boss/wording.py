@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from autoreply.contract import Kind, Sender
 
 _RESUME_WENT = re.compile("简历请求已发送|您的附件简历.*已发送给|点击预览附件简历", re.DOTALL)
-_QUOTA = re.compile(r"已与\d+位|还剩\d+次沟通|沟通.{0,4}上限|明天再[来试]")
+QUOTA = re.compile(r"已与\d+位|还剩\d+次沟通|沟通.{0,4}上限|明天再[来试]")
 _DOCUMENT_SUFFIXES = {".pdf", ".doc", ".docx", ".jpg", ".jpeg", ".png"}
 
 
@@ -34,7 +34,7 @@ def card_kind(text: str) -> Kind:
 
 def means_quota(notice: str) -> bool:
     """The daily limit, or the warning of it."""
-    return bool(_QUOTA.search(squash(notice)))
+    return bool(QUOTA.search(squash(notice)))
 
 
 def means_closed(status: str) -> bool:

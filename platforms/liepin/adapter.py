@@ -1,8 +1,10 @@
 """猎聘 as the contract sees it. This module decides when the page is loaded; its parts do the rest."""
 
+import contextlib
 from collections.abc import Awaitable, Callable, Mapping, Set
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -28,7 +30,7 @@ from autoreply.contract import (
     Unsure,
 )
 
-from ..tab import guarded
+from ..tab import guarded, until_listed
 from . import expectations, listings, wire
 from .composer import Composer
 from .dialogs import Dialogs
@@ -136,10 +138,15 @@ class LiepinAdapter:
             await self._open_job(posting)
         return await self._job_page.read(posting)
 
-    @guarded(120)
+    @guarded(210)
     async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
         await self._open_job(posting)  # only a fresh page knows of a closing, or of a chat begun by phone
-        return await self._job_page.contact(posting, commit)
+        outcome = await self._job_page.contact(posting, commit)
+        if isinstance(outcome, Contacted):
+            listed = partial(self._drawer.has_newcomer, posting.recruiter_id)
+            with contextlib.suppress(Exception):  # the outcome stands, and the next scan meets the trouble
+                await until_listed(lambda: self._on_page(listed, reload=True))
+        return outcome
 
     @guarded(60)
     async def rest(self) -> None:

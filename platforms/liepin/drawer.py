@@ -107,6 +107,11 @@ class Drawer:
             return True
         return any(row != self._reported.get(row.id) for row in view.rows if row.id)
 
+    async def has_newcomer(self, chat_id: str) -> bool:
+        """A chat that has just begun is in the list's first page."""
+        await self._open()
+        return chat_id in self.roster.listed
+
     async def click_row(self, chat_id: str) -> bool:
         """False if the list has no such chat."""
 

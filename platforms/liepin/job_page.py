@@ -11,10 +11,12 @@ from . import wire
 from .dialogs import Dialogs
 from .portal import Portal, squeezed
 
-DRAW_SECONDS = 3
+DRAW_SECONDS = 8
+UNCOVER_SECONDS = 3
 SCRIPT_SECONDS = 2
 ANSWER_SECONDS = 15
 WINDOW_SECONDS = 5
+NOTICE_SECONDS = 1
 
 START, CONTINUE = "聊一聊", "继续聊"
 
@@ -65,6 +67,7 @@ class JobPage:
         self._portal = portal
         self._dialogs = dialogs
         self._proven: tuple[int, str] | None = None  # the document, and the id of its job
+        self._has_header = False  # a job's page has named the account before
         elsewhere = portal.page.locator(f":not(:is({portal.selectors.suggestions}) *)")
         self._button = portal.find(portal.selectors.job_chat).and_(elsewhere).first
 
@@ -76,10 +79,13 @@ class JobPage:
             sight = await self._look()
             return sight if sight.closed or (sight.label and sight.description is not None) else None
 
-        self._proven = None
+        known, self._proven = self.shows(posting), None
         if not await self._portal.wait(drawn, DRAW_SECONDS):
             raise await self._explain(await self._look())
-        await self._portal.await_account()  # to a visitor every button reads 聊一聊
+        if self._has_header:  # to a visitor every button reads 聊一聊, and does nothing
+            await self._portal.await_account()
+        elif not known:
+            self._has_header = await self._portal.shows_account(SCRIPT_SECONDS)
         current = self._as_shown(posting, await self._look())
         self._proven = (self._portal.document, posting.job.id)
         return current
@@ -87,10 +93,11 @@ class JobPage:
     async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
         portal = self._portal
         _raise_unless_new(await self.read(posting))
-        await portal.wait(self._scripts_run, SCRIPT_SECONDS)
+        has_chat = await portal.wait(self._scripts_run, SCRIPT_SECONDS)
         await self._dialogs.close_promotion()
-        if not await portal.wait(lambda: portal.tab.reachable(self._button), DRAW_SECONDS):
+        if not await portal.wait(lambda: portal.tab.reachable(self._button), UNCOVER_SECONDS):
             raise Obstructed(Obstacle.COVERED)
+        earlier_notices = await portal.look(_NOTICES)
         await portal.raise_if_stopped()
         _raise_unless_new(self._as_shown(posting, await self._look()))
         if not commit():
@@ -98,11 +105,12 @@ class JobPage:
         self._proven = None  # from now on the label reads 继续聊, whatever the site answers
         mark = portal.tab.mark
         await portal.tab.click_exactly(self._button)  # its neighbour sends the résumé
-        outcome = await self._outcome(posting, mark)
+        outcome = await self._outcome(posting, mark, earlier_notices)
         if isinstance(outcome, Contacted):
             with contextlib.suppress(Exception):  # the outcome matters more
                 # The site writes its card and greeting after it has answered, and then opens the window.
-                await until(portal.find(portal.selectors.window).count, WINDOW_SECONDS)
+                seconds = WINDOW_SECONDS if has_chat else NOTICE_SECONDS
+                await until(portal.find(portal.selectors.window).count, seconds)
         return outcome
 
     async def _look(self) -> Sight:
@@ -133,7 +141,7 @@ class JobPage:
             return replace(posting, closed=True)
         if job_ids != {posting.job.id}:
             raise Obstructed(Obstacle.UNPROVEN, "the page does not name this job")
-        if params.im_id != posting.recruiter_id:
+        if params.im_id not in ("", posting.recruiter_id):
             raise Obstructed(Obstacle.UNPROVEN, "the page does not name this recruiter")
         if label not in (START, CONTINUE):  # an override may be loose enough to fit 投简历
             raise Obstructed(Obstacle.UNPROVEN, f"the button does not read {START}")
@@ -151,24 +159,35 @@ class JobPage:
             closed=sight.closed,
         )
 
-    async def _outcome(self, posting: Posting, mark: int) -> Contacted | OverQuota | Refused | Unsure:
+    async def _outcome(
+        self, posting: Posting, mark: int, earlier_notices: list[str]
+    ) -> Contacted | OverQuota | Refused | Unsure:
         portal = self._portal
 
         async def answered() -> Exchange | None:
             return next((each for each in portal.tab.exchanges(wire.OPEN_CHAT, mark) if each.done), None)
 
         async def quota_notice() -> OverQuota | None:
-            notices = await portal.look(_NOTICES)
+            notices = (text for text in await portal.look(_NOTICES) if text not in earlier_notices)
             return next((OverQuota(text) for text in notices if wire.QUOTA_WORDS.search(text)), None)
 
+        async def asked() -> bool:
+            return bool(portal.tab.exchanges(wire.OPEN_CHAT, mark))
+
+        async def reacted() -> OverQuota | bool:
+            return await asked() or await quota_notice() or False
+
+        # A notice can fade within seconds, and can come ahead of the request as well as in its place.
+        reaction = await portal.wait(reacted, ANSWER_SECONDS)
+        if not await portal.wait(asked, NOTICE_SECONDS):
+            return reaction if isinstance(reaction, OverQuota) else Unsure("the page did not ask for a chat")
         if not (exchange := await portal.wait(answered, ANSWER_SECONDS)):
-            asked = portal.tab.exchanges(wire.OPEN_CHAT, mark)
-            return (None if asked else await quota_notice()) or Unsure(f"no answer in {ANSWER_SECONDS} s")
+            return Unsure(f"no answer in {ANSWER_SECONDS} s")
         answer = wire.Envelope.model_validate(exchange.body)
         if answer.over_quota:
             return OverQuota(answer.detail)
         if answer.refused:
-            return await until(quota_notice, 0.5) or Refused(answer.detail)
+            return await until(quota_notice, NOTICE_SECONDS) or Refused(answer.detail)
         if answer.flag != "1":
             return Unsure("the answer could not be read")
         if exchange.fields.get("jobId", posting.job.id) != posting.job.id:

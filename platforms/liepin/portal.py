@@ -115,13 +115,16 @@ class Portal:
             return False
         return bool((await self.look(_STATUS))["signed_in"])
 
-    async def await_account(self) -> None:
+    async def shows_account(self, seconds: float) -> bool:
         """The header comes late, and until then a visitor's page looks like the owner's."""
 
         async def greeted() -> bool:
             return bool(await self.look("return !!document.querySelector(s.signed_in);"))
 
-        if not await self.wait(greeted, HEADER_SECONDS):
+        return bool(await self.wait(greeted, seconds))
+
+    async def await_account(self) -> None:
+        if not await self.shows_account(HEADER_SECONDS):
             raise await self.explain_absence("signed_in")
 
     async def is_empty(self) -> bool:

@@ -62,4 +62,6 @@ class Selectors(SelectorTable):
     job_description: str = "[data-selector='job-intro-content']"
     job_activity: str = ".recruiter-container .online"
     job_closed: str = ".apply-stop-title"
-    job_notice: str = ".ant-modal, .ant-message, .ant-im-modal, .ant-im-message"
+    job_notice: str = (
+        ".ant-modal, .ant-message, .ant-im-modal, .ant-im-message, [role='dialog'], [role='alert']"
+    )

@@ -46,9 +46,8 @@ BLOCK_WORDS = re.compile("行为异常|过于频繁")
 CONTACT_WORDS = re.compile("手机|电话|微信|联系方式")
 # The site's wording for its daily limit is not known.
 QUOTA_WORDS = re.compile(
-    r"(?:[今当本每单][日天]|明[日天]).*(?:次|剩|还[可能]|上限|限制|已满|已达|再试|再来|用完|用尽|太多|过多)"
-    r"|(?:沟通|招呼|开聊|聊天|次数|额度|机会).*(?:上限|限额|用完|用尽)|剩余?\s*\d+\s*[次个位]"
-    r"|(?:上限|用完|用尽).*明[日天]|(?i:daily limit)"
+    r"(?:[今当本每单][日天]|明[日天]).*(?:次|剩|还[可能]|限制|已满|已达|再试|再来|太多|过多)"
+    r"|上限|限额|用完|用尽|(?:次数|额度|机会)不足|剩余?\s*\d+\s*[次个位]|(?i:daily limit)"
 )
 BY_HEADHUNTER = {"1": True, "2": False}  # by jobKind
 

@@ -92,6 +92,8 @@ def test_results_of_another_shape_are_not_empty(data):
         (clicked(reminder("请先完善简历")), NO_NOTICE, Refused),
         (clicked({"code": 0, "zpData": {}}), NO_NOTICE, type(None)),
         (clicked(None), NO_NOTICE, type(None)),
+        ([], Notices(["该职位由猎头发布，是否继续？"], switch=False), Refused),
+        ([], NO_NOTICE, Unsure),
     ],
 )
 def test_the_answer_to_a_click_has_its_meaning(requests, notices, result):
@@ -157,6 +159,24 @@ async def test_a_deleted_job_is_closed(adapter, site, vacancy):
     site.vacancies.clear()
 
     assert await adapter.view(posting) == replace(posting, closed=True)
+
+
+async def test_a_job_without_a_page_is_found_again_in_its_list(adapter, site, page, vacancy):
+    wanted = site.add_vacancy(Opening(), "样例物流", vacancy.description, "周先生")
+    posting = (await find(adapter))[1]
+    await adapter.scan(None)
+    await page.route("**/job_detail/**", lambda route: route.fulfill(status=404, body="Not Found"))
+
+    assert await BossAdapter(page).contact(posting, lambda: True) == Contacted()
+    assert [(each.chat, each.deed) for each in site.received] == [(wanted.chat, Deed.CONTACT)]
+
+
+async def test_a_list_that_fits_the_window_still_has_its_next_page(adapter, site, page):
+    for number in range(16):
+        site.add_vacancy(Opening(f"后端{number}"), "示例科技")
+    await page.set_viewport_size({"width": 1280, "height": 6000})
+
+    assert [each.job.title for each in (await adapter.search("后端", None, 2)).postings] == ["后端15"]
 
 
 async def test_a_changed_job_page_names_its_selector_and_is_no_challenge(page, site):

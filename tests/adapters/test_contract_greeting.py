@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import re
 
 import pytest
 
@@ -205,6 +206,36 @@ async def test_a_notice_is_not_confirmed_and_replies_go_on(
     assert isinstance(await adapter.send_text(await read(chat), "在看的", allow), Sent)
     assert deeds(site) == [(wanted.chat, Deed.CONTACT), (chat, Deed.TEXT)]
     assert wanted.chat not in site.chats
+
+
+@one_driver
+async def test_a_passing_notice_in_place_of_the_request_is_the_quota(adapter, site, page, vacancy, find):
+    vacancy()
+    await page.add_init_script("""addEventListener("click", event => {
+        if (!/^(立即沟通|聊一聊)$/.test(event.target.textContent.trim())) return;
+        event.stopPropagation();
+        const notice = document.body.appendChild(document.createElement("div"));
+        Object.assign(notice, {role: "alert", textContent: "今日沟通人数已达上限，请明天再试"});
+        setTimeout(() => notice.remove(), 8000);
+    }, true)""")
+
+    assert await adapter.contact((await find())[0], allow) == OverQuota("今日沟通人数已达上限，请明天再试")
+    assert site.received == []
+
+
+@one_driver
+async def test_a_chat_that_reaches_the_list_late_is_in_the_next_scan(adapter, site, page, vacancy, find):
+    wanted = vacancy()
+    (posting,) = await find()
+
+    async def list_without_it(route):
+        nothing = {"code": 0, "zpData": {"friendList": []}, "flag": 1, "data": {"list": []}}
+        await route.fulfill(json=nothing)
+
+    await page.route(re.compile("geekFilterByLabel|get-contact-list"), list_without_it, times=1)
+
+    assert await adapter.contact(posting, allow) == Contacted()
+    assert [row.id for row in (await adapter.scan(None)).rows] == [site.chat_id(wanted.chat)]
 
 
 @one_driver

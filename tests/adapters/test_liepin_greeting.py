@@ -52,6 +52,7 @@ def go_on():
         ("打招呼次数已用完", True),
         ("今日沟通过于频繁，请明天再试", True),
         ("剩余 5 次", True),
+        ("已达上限", True),
         ("简历完整度不足", False),
         ("操作过于频繁，请稍后再试", False),
         ("今日账号行为异常，已限制沟通", False),
@@ -156,6 +157,18 @@ async def test_a_refusal_is_not_hidden_by_the_label_that_turns(adapter, site, pa
     site.switch(Fault.QUOTA_WARNING)
     assert isinstance(await adapter.contact(posting, go_on), OverQuota)
     assert site.chats == []
+
+
+@once
+async def test_a_jobs_page_needs_no_header(adapter, site, page, vacancy, posting):
+    await page.add_init_script("""
+        const strip = () => document.querySelector("#header-quick-menu-user-info")?.remove();
+        if (location.pathname.endsWith(".shtml"))
+            new MutationObserver(strip).observe(document, {childList: true, subtree: true});
+    """)
+
+    assert await adapter.contact(await adapter.view(posting), go_on) == Contacted()
+    assert [(each.chat, each.deed) for each in site.received] == [(vacancy.chat, Deed.CONTACT)]
 
 
 @once
