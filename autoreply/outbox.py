@@ -26,6 +26,7 @@ from autoreply.contract import (
     Unsure,
 )
 from autoreply.gate import jobs, limits
+from autoreply.gate.greeting import rules_out_follow_up
 from autoreply.greet import picture
 from autoreply.outcomes import PartKind
 from autoreply.phrases import Phrase, phrase
@@ -74,6 +75,9 @@ def due_part(db: Session, workspace: Workspace, chat: Chat) -> Part | None:
     if batch is None or batch.state is not BatchState.QUEUED or why_wait(db, workspace, batch):
         return None
     if not_before(db, batch) > workspace.clock.now():
+        return None
+    if batch.purpose is Purpose.FOLLOW_UP and rules_out_follow_up(chat.conversation):
+        batches.release(batch, phrase("batch.stale"))  # a rejection by the site makes no other batch stale
         return None
     part = batch.unsent[0]
     if why := _no_longer_wanted(workspace, part):

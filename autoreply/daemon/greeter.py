@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import cast
 
 import structlog
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from autoreply import outbox
@@ -14,12 +13,12 @@ from autoreply.contract import CannotTell, Greeting, Obstructed, PageChanged
 from autoreply.daemon import health
 from autoreply.daemon.worker import FAILURES_IN_A_ROW, LINGER_SECONDS, Worker
 from autoreply.greet import budgets, drafting, leads, rounds
-from autoreply.outcomes import Failed, Outcome, PartKind
+from autoreply.outcomes import Failed, Outcome
 from autoreply.phrases import Phrase, phrase
 from autoreply.settings import Mode
 from autoreply.store import batches
 from autoreply.store.queries import platform_row
-from autoreply.store.tables import Batch, BatchState, Lead, Part, PartState, Purpose, Round
+from autoreply.store.tables import Batch, BatchState, Lead, Purpose, Round
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
@@ -39,6 +38,7 @@ class Greeter:
         self._worker = worker
         self._changed = changed
         self._under_way: tuple[Round, Steps] | None = None
+        self._account = ""
         self._greeting_next = False
         self._failed_views = 0
 
@@ -47,8 +47,10 @@ class Greeter:
         workspace, platform = self._workspace, self._worker.platform
         with workspace.store.transaction() as db:
             round_ = rounds.running(db, platform)
-            if self._under_way and (round_ is None or round_.id != self._under_way[0].id):
+            replaced = self._under_way and (round_ is None or round_.id != self._under_way[0].id)
+            if replaced or self._account != self._worker.account:  # another account searches afresh
                 self.forget()
+                self._account = self._worker.account
             if round_ is None or (self.thinking and not self.thinking.done()) or self._outbox_is_busy(db):
                 return None
             if not self._worker.may_work(db):
@@ -65,31 +67,34 @@ class Greeter:
         try:
             self._greeting_next = await anext(steps)
         except StopAsyncIteration:
-            self.end(phrase("greet.finished"), *rounds.unknown_cities(workspace.settings, round_.platform))
+            unknown = rounds.unknown_cities(workspace.settings, round_.platform)
+            self._end(round_, phrase("greet.finished"), *unknown)
         except Over as over:
-            self.end(*over.args)
+            self._end(round_, *over.args)
         except Exception as error:
             log.warning("round failed", step=self._worker.step, platform=round_.platform, exc_info=True)
-            self.end(phrase(rounds.FAILED, why=health.describe(error)))
+            self._end(round_, phrase(rounds.FAILED, why=health.describe(error)))
             if not isinstance(error, CannotTell | PageChanged | Obstructed):
                 raise
 
     def give_up(self) -> None:
         """For when the platform cannot be used."""
-        with self._workspace.store.transaction() as db:
-            why = platform_row(db, self._worker.platform).reasons
-        self.end(phrase(rounds.FAILED, why=why) if why else phrase("greet.halted"))
-
-    def end(self, *why: Phrase) -> None:
         self.forget()
         with self._workspace.store.transaction() as db:
-            if round_ := rounds.running(db, self._worker.platform):
-                rounds.end(db, round_.id, self._workspace.clock.now(), *why)
+            round_ = rounds.running(db, self._worker.platform)
+            why = platform_row(db, self._worker.platform).reasons
+        if round_:
+            self._end(round_, phrase(rounds.FAILED, why=why) if why else phrase("greet.halted"))
 
     def forget(self) -> None:
         if self.thinking:
             self.thinking.cancel()
         self.thinking, self._under_way, self._greeting_next, self._failed_views = None, None, False, 0
+
+    def _end(self, round_: Round, *why: Phrase) -> None:
+        self.forget()
+        with self._workspace.store.transaction() as db:
+            rounds.end(db, round_.id, self._workspace.clock.now(), *why)
 
     def _outbox_is_busy(self, db: Session) -> bool:
         return any(
@@ -109,13 +114,19 @@ class Greeter:
             self._go_on(round_)
             yield True
             await self._follow_up(round_, lead_id)
+        put_off: list[int] = []
         for keyword, city in rounds.searches(workspace.settings, round_.platform):
-            async for greeting_next in self._search(round_, keyword, city):
+            async for greeting_next in self._search(round_, keyword, city, put_off):
+                yield greeting_next
+        for lead_id in put_off:
+            async for greeting_next in self._consider(round_, lead_id):
                 yield greeting_next
         with workspace.store.transaction() as db:
-            self._raise_if_refused(db, round_)
+            if why := rounds.turned_away(db, round_):
+                raise Over(why)
 
-    async def _search(self, round_: Round, keyword: str, city: str | None) -> Steps:
+    async def _search(self, round_: Round, keyword: str, city: str | None, put_off: list[int]) -> Steps:
+        """A job on which the model has failed is `put_off`, or it could end every round at the same place."""
         workspace = self._workspace
         for page in range(1, workspace.settings.greet.max_pages_per_search + 1):
             self._go_on(round_)
@@ -124,8 +135,9 @@ class Greeter:
                 found = await self._browse(round_).search(keyword, city, page)
             with workspace.store.transaction() as db:
                 met = leads.record(db, round_, self._worker.account, found.postings, workspace.clock.now())
-                hopeful = [lead.id for lead in met if leads.passes(db, lead, workspace.settings)]
-            for lead_id in hopeful:
+                hopeful = [lead for lead in met if leads.passes(db, lead, workspace.settings)]
+                put_off += [lead.id for lead in hopeful if drafting.asked_in_vain(db, lead)]
+            for lead_id in [lead.id for lead in hopeful if lead.id not in put_off]:
                 async for greeting_next in self._consider(round_, lead_id):
                     yield greeting_next
             if not found.has_more:
@@ -200,14 +212,5 @@ class Greeter:
         if round_.scheduled and not self._workspace.settings.greet.enabled:
             raise Over(rounds.STOPPED)
         with self._workspace.store.transaction() as db:
-            if why := budgets.spent(db, self._workspace, round_):
+            if why := budgets.spent(db, self._workspace, round_) or rounds.turned_away(db, round_):
                 raise Over(why)
-            self._raise_if_refused(db, round_)
-
-    def _raise_if_refused(self, db: Session, round_: Round) -> None:
-        """A site that has turned one greeting away is not offered the next."""
-        troubled = Part.state.in_([PartState.FAILED, PartState.UNSURE])
-        contacts = select(Batch).join(Part).filter_by(kind=PartKind.CONTACT).where(troubled)
-        ours = contacts.join(Lead).where(Lead.round_id == round_.id, Part.clicked_at >= round_.started_at)
-        if batch := db.scalar(ours):
-            raise Over(phrase(rounds.FAILED, why=batch.result))

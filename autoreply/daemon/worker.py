@@ -15,7 +15,15 @@ from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply, second_look
 from autoreply.browser import Browser
-from autoreply.contract import CannotTell, ChatAdapter, Conversation, Obstructed, PageChanged, PlatformError
+from autoreply.contract import (
+    CannotTell,
+    ChatAdapter,
+    Conversation,
+    Obstacle,
+    Obstructed,
+    PageChanged,
+    PlatformError,
+)
 from autoreply.daemon import health, page_budget
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
@@ -203,6 +211,8 @@ class Worker:
         with self._workspace.store.transaction() as db:
             chat = db.get_one(Chat, chat_id)
             known = {message.id for message in chat.messages}
+        if chat.account != self.account:  # as the scan has just found
+            raise Obstructed(Obstacle.CALLED_OFF)
         return await self.adapter.read(chat.remote_id, known)
 
     async def rest(self) -> None:

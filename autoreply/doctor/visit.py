@@ -81,7 +81,7 @@ async def _open_settled_chat(workspace: Workspace, worker: Worker) -> Conversati
     of_account = (Chat.platform == worker.platform, Chat.account == worker.account)
     with workspace.store.transaction() as db:
         with_news = select(Chat.recruiter).where(*of_account, Chat.noticed)
-        newest = select(Chat).where(*of_account, Chat.recruiter.not_in(with_news))
+        newest = select(Chat).where(*of_account, ~Chat.prospect, Chat.recruiter.not_in(with_news))
         chats = db.scalars(newest.order_by(Chat.last_at.desc()).limit(NEWEST_CHATS)).all()
         if not (chat := min(chats, key=lambda each: each.taken_over, default=None)):
             return None

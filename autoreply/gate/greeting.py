@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from autoreply.contract import Conversation, Kind, Message, Sender
 from autoreply.gate.reading import MAX_CHARS, Reading
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
@@ -26,3 +27,17 @@ def refusal_in(text: str) -> str | None:
     if reading.without("greeting.not_keen").find("greeting.keen"):
         return reading.without("greeting.conceded").find("greeting.declines")
     return reading.find("greeting.declines") or reading.find("greeting.reservation")
+
+
+def rules_out_follow_up(chat: Conversation) -> bool:
+    """Somebody but autoreply has spoken, or the site says that it is over."""
+    return any(map(_breaks_the_silence, chat.messages))
+
+
+def _breaks_the_silence(message: Message) -> bool:
+    if message.sender is not Sender.PLATFORM:
+        return message.sender is not Sender.AUTOREPLY
+    if message.kind in (Kind.JOB_CARD, Kind.ADVERT):
+        return False
+    notice = Reading.of(message.text[:MAX_CHARS])
+    return message.kind is Kind.SITE_AI or any(map(notice.find, ("silence.rejection", "greeting.closed")))

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 from autoreply.agent.greeting_task import greeting_task
 from autoreply.agent.loop import Agent, NoAnswer
-from autoreply.contract import Kind, Message, Sender
 from autoreply.gate import greeting
 from autoreply.gate.companies import excluded_company
 from autoreply.gate.outbound import vet
-from autoreply.gate.reading import MAX_CHARS, Reading
 from autoreply.gate.situation import Situation
 from autoreply.greet.picture import flaws
 from autoreply.outcomes import Cleared, Draft, Failed, Held, Outcome, Skipped
@@ -49,21 +47,12 @@ def decide_follow_up(situation: Situation) -> Cleared | Held | None:
     chat, settings = situation.conversation, situation.settings
     if (
         situation.taken_over
-        or any(map(_rules_out_follow_up, chat.messages))
+        or greeting.rules_out_follow_up(chat)
         or excluded_company(chat, settings.profile.exclude_companies)
     ):
         return None
     verdict = vet(Draft(settings.greet.follow_up_text, owners_words=True), situation, situation.waiting)
     return verdict if isinstance(verdict, Held) else replace(verdict, reasons=(phrase("greeting.follow_up"),))
-
-
-def _rules_out_follow_up(message: Message) -> bool:
-    if message.sender is not Sender.PLATFORM:
-        return message.sender is not Sender.AUTOREPLY
-    if message.kind in (Kind.JOB_CARD, Kind.ADVERT):
-        return False
-    notice = Reading.of(message.text[:MAX_CHARS])
-    return message.kind is Kind.SITE_AI or any(map(notice.find, ("silence.rejection", "greeting.closed")))
 
 
 def _through_gate(

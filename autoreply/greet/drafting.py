@@ -12,7 +12,7 @@ from autoreply.models import agent_for
 from autoreply.outcomes import Cleared, Failed, Held, Outcome
 from autoreply.settings import Mode
 from autoreply.store import batches
-from autoreply.store.tables import Batch, BatchState, Chat, Lead, Purpose, Round
+from autoreply.store.tables import Batch, BatchState, Chat, Lead, ModelCall, Purpose, Round
 from autoreply.workspace import Workspace
 
 FOLLOW_UP_WITHIN = timedelta(days=7)  # of the day on which it became due; after that the chat is left alone
@@ -26,10 +26,17 @@ async def greet(workspace: Workspace, round_: Round, lead_id: int) -> tuple[int,
     outcome = await decide_greeting(situation, agent_for(workspace, chat.id))
     with workspace.store.transaction() as db:
         lead = db.get_one(Lead, lead_id)
-        # The recruiter or the owner may have written meanwhile.
-        if not isinstance(outcome, Failed) and leads.passes(db, lead, workspace.settings):
+        # Meanwhile the owner may have stopped the round, or either side may have written.
+        wanted = _goes_on(db, round_) and leads.passes(db, lead, workspace.settings)
+        if wanted and not isinstance(outcome, Failed):
             lead.batch = _store(db, workspace, round_, db.get_one(Chat, chat.id), Purpose.GREETING, outcome)
     return chat.id, outcome
+
+
+def asked_in_vain(db: Session, lead: Lead) -> bool:
+    """Whether a model has been called for this recruiter, and no decision came of it."""
+    chat = leads.chat_of(db, lead)
+    return bool(chat and db.scalar(select(ModelCall.id).filter_by(chat_id=chat.id, batch_id=None).limit(1)))
 
 
 def due_for_follow_up(db: Session, workspace: Workspace, platform: str, account: str) -> list[int]:
@@ -55,9 +62,14 @@ def due_for_follow_up(db: Session, workspace: Workspace, platform: str, account:
 
 def follow_up(db: Session, workspace: Workspace, round_: Round, lead: Lead) -> None:
     """For a chat that has just been read, and whose recruiter has read the greeting."""
-    if lead.batch and (outcome := _follow_up(workspace, lead)):
-        batch = _store(db, workspace, round_, lead.batch.chat, Purpose.FOLLOW_UP, outcome)
-        batch.answers_after, batch.last_seen = workspace.situation(batch.chat).span
+    if lead.batch and _goes_on(db, round_) and (outcome := _follow_up(workspace, lead)):
+        batch = _store(db, workspace, round_, chat := lead.batch.chat, Purpose.FOLLOW_UP, outcome)
+        batch.answers_after, batch.last_seen = workspace.situation(chat).span
+        chat.owed, chat.known_facts = False, workspace.settings.profile.facts
+
+
+def _goes_on(db: Session, round_: Round) -> bool:
+    return db.get_one(Round, round_.id).ended_at is None
 
 
 def _follow_up(workspace: Workspace, lead: Lead) -> Cleared | Held | None:

@@ -14,15 +14,17 @@ from autoreply.contract import Health
 from autoreply.daemon import health
 from autoreply.greet import budgets, filters, leads
 from autoreply.greet.leads import Standing
+from autoreply.outcomes import PartKind
 from autoreply.phrases import BadInput, Language, Phrase, phrase, say_all
 from autoreply.registry import adapter_class, cities
 from autoreply.settings import Settings
 from autoreply.store.queries import platform_row
-from autoreply.store.tables import Batch, BatchState, Lead, Round
+from autoreply.store.tables import Batch, BatchState, Lead, Part, PartState, Round
 from autoreply.workspace import Workspace
 
 FAILED = "greet.failed"
 STOPPED = phrase("greet.stopped")
+MOST_OBSTRUCTED = 3  # contacts in one round that could not be clicked
 
 
 def hindrance(settings: Settings, platform: str) -> Phrase | None:
@@ -108,6 +110,16 @@ def end(db: Session, round_id: int, now: datetime, *why: Phrase) -> None:
     if counts["found"] and counts["found"] == counts[Standing.FILTERED]:
         why += (phrase("greet.nothing_matched", count=counts["found"]),)
     round_.ended_at, round_.ending = now, why
+
+
+def turned_away(db: Session, round_: Round) -> Phrase | None:
+    """A site that has refused one greeting, or has let several not be clicked, is not offered the next."""
+    contacts = select(Batch).join(Lead).filter_by(round_id=round_.id).join(Batch.parts)
+    contacts = contacts.where(Part.kind == PartKind.CONTACT, Part.state != PartState.SENT)
+    clicked = contacts.where(Part.clicked_at >= round_.started_at, Part.state != PartState.QUEUED)
+    tried = contacts.where(Batch.created_at >= round_.started_at, Part.attempts > 0)
+    batch = db.scalar(clicked) or db.scalar(tried.offset(MOST_OBSTRUCTED - 1))
+    return phrase(FAILED, why=batch.result) if batch else None
 
 
 def report(db: Session, workspace: Workspace, round_id: int, language: Language) -> dict[str, Any]:

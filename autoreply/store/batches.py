@@ -17,6 +17,7 @@ from autoreply.store.tables import LIVE, Batch, BatchState, Chat, ModelCall, Par
 QUEUE_LIFETIME = timedelta(hours=24)
 FIRST_RETRY = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=1)
+CLOCKS_DIFFER = timedelta(minutes=10)  # ours and the site's, at most
 APPROVAL_OVERTAKEN = phrase("batch.approval_overtaken")
 MODE_CHANGED = phrase("batch.mode_changed")
 
@@ -95,7 +96,8 @@ def cancel(batch: Batch, why: Phrase) -> None:
     """Drop a batch and have its chat decided afresh."""
     move(batch, LIVE, BatchState.CANCELLED)
     batch.result = (why,)
-    batch.chat.owed = not batch.chat.prospect  # which is left to the next round of greeting
+    if batch.purpose is Purpose.REPLY:  # the others answer nothing, and are left to the next round
+        batch.chat.owed = True
 
 
 def release(batch: Batch, why: Phrase) -> None:
@@ -134,12 +136,12 @@ def begin_chat(chat: Chat) -> None:
 
 def catch_up(chat: Chat, shown: Conversation) -> None:
     """Store what the page shows, and apply it to the chat's live batch."""
-    first_reading = not chat.messages and chat.contact is None
-    batch = chat.live_batch
     for part in chat.parts:
         if part.state is PartState.SENDING:  # the send is over, but its end could not be written
             doubt(part, "not recorded")
-    was_unsure = batch is not None and batch.in_doubt
+    was_unsure = chat.live_batch is not None and chat.live_batch.in_doubt
+    _settle_contact(chat, shown)
+    batch, first_reading = chat.live_batch, not chat.messages and chat.contact is None
     news = history.merge(chat, shown)
     chat.noticed = False
     if news.moved_on or first_reading:
@@ -159,6 +161,15 @@ def catch_up(chat: Chat, shown: Conversation) -> None:
         batch.result = ()
     elif batch.state is BatchState.RETRYING and not chat.owed:
         move(batch, LIVE, BatchState.CANCELLED)  # the chat opened at last, and had nothing new
+
+
+def _settle_contact(chat: Chat, shown: Conversation) -> None:
+    """A chat that began at another time than our unsure click was begun by the recruiter, or by hand."""
+    if (part := chat.contact) and part.clicked_at and part.state is not PartState.SENT:
+        began = shown.messages[0].at if shown.messages else chat.last_at
+        ours = abs(began - part.clicked_at) < CLOCKS_DIFFER
+        move(part, [PartState.UNSURE, PartState.QUEUED], PartState.SENT if ours else PartState.FAILED)
+        begin_chat(chat)
 
 
 def _overtake(batch: Batch, news: history.News) -> None:

@@ -8,7 +8,6 @@ from autoreply.contract import Conversation, Job, Kind, Message, Sender
 from autoreply.outcomes import PartKind
 from autoreply.store.tables import Chat, Part, PartState, StoredMessage
 
-CLOCKS_DIFFER = timedelta(minutes=10)  # ours and the site's, at most
 OPENING = timedelta(minutes=1)  # within which a site writes what follows from a contact
 
 
@@ -25,7 +24,7 @@ def merge(chat: Chat, shown: Conversation) -> News:
     job_changed = _merge_job(chat, shown.job) and bool(chat.messages or not chat.contact)
     recalled = _merge_recalls(chat, shown)
     added = _insert_new(chat, shown)
-    contact = _settle_contact(chat)
+    contact = chat.contact
     for message in added:
         if message.sender is Sender.OWNER and (_is_ours(chat, message) or _caused_by(contact, message)):
             message.sender = Sender.AUTOREPLY
@@ -88,15 +87,6 @@ def _insert_new(chat: Chat, shown: Conversation) -> list[StoredMessage]:
         stored.position = position
     chat.messages = order
     return added
-
-
-def _settle_contact(chat: Chat) -> Part | None:
-    """Our click, once it is known to have begun the chat. One that began much later was begun by hand."""
-    if (part := chat.contact) is None or part.clicked_at is None or not chat.messages:
-        return None
-    if abs(chat.messages[0].at - part.clicked_at) < CLOCKS_DIFFER:
-        part.state = PartState.SENT
-    return part if part.state is PartState.SENT else None
 
 
 def _caused_by(contact: Part | None, message: StoredMessage) -> bool:

@@ -164,9 +164,9 @@ class Chat(Table):
 
     @property
     def contact(self) -> "Part | None":
-        """Our click, if it began the chat or may have."""
-        clicks = (part for part in self.parts if part.kind is PartKind.CONTACT)
-        return next((part for part in clicks if part.state in MAY_HAVE_GONE), None)
+        """Our click, if it began the chat or may have, even if the owner has queued it again."""
+        clicks = (part for part in self.parts if part.kind is PartKind.CONTACT and part.clicked_at)
+        return next((part for part in clicks if part.state is not PartState.FAILED), None)
 
     @property
     def sent_for_owner(self) -> frozenset[str]:
@@ -288,7 +288,7 @@ class Round(Table):
     __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    platform: Mapped[str]
+    platform: Mapped[str] = mapped_column(index=True)
     scheduled: Mapped[bool]  # by the daemon, not by the owner
     dry_run: Mapped[bool]
     started_at: Mapped[datetime] = mapped_column(index=True)

@@ -15,7 +15,7 @@ def upgrade() -> None:
     op.create_table(
         "rounds",
         sa.Column("id", sa.Integer(), primary_key=True),
-        sa.Column("platform", sa.String(), nullable=False),
+        sa.Column("platform", sa.String(), nullable=False, index=True),
         sa.Column("scheduled", sa.Boolean(), nullable=False),
         sa.Column("dry_run", sa.Boolean(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False, index=True),

@@ -140,7 +140,7 @@ async def test_a_refusal_or_a_dead_model_ends_the_round(owner, boss, model):
     boss.switch(Fault.REFUSED_SEND)
     (report,) = await one_round(owner)
     assert (report["failed"], counts(report)) == (True, {"found": 2, "held": 1, "undecided": 1})
-    assert received(boss) == greeted("青禾")[:1]
+    assert received(boss) == greeted("远山")[:1]  # the job on which the model failed comes last
 
 
 async def test_one_follow_up_goes_to_who_has_read_and_said_nothing(owner, sites):

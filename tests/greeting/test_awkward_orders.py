@@ -1,0 +1,244 @@
+"""The real worker, greeter, store and outbox on a scripted site, with something happening at a bad moment."""
+
+from contextlib import nullcontext
+
+import pytest
+
+from autoreply import actions, export, views
+from autoreply.contract import CannotTell, Kind, PageChanged, Sender
+from autoreply.daemon import once
+from autoreply.daemon.worker import Watcher, Worker
+from autoreply.demo.model import chat_in, refusal
+from autoreply.doctor.visit import _open_settled_chat
+from autoreply.greet import rounds
+from autoreply.phrases import phrase
+from autoreply.store.tables import Round
+from tests.console.conftest import client, console, stranger  # noqa: F401
+from tests.greeting.market import TEAMS, counts, one_round, opinion
+from tests.greeting.scripted import PRESET, ScriptedSite
+
+TEXT, FOLLOW_UP, ANSWER = "您好，希望和您聊聊这个岗位。", "您好，请问这个岗位还在招吗？", "在看的，您请说。"
+GREETED = [("青禾", "contact"), ("青禾", TEXT)]
+
+
+@pytest.fixture
+def site(owner, greeting_owner, monkeypatch):
+    async def connect(worker):
+        worker.adapter = site
+
+    monkeypatch.setattr(Worker, "connect", connect)
+    monkeypatch.setattr(once, "Browser", lambda *_: nullcontext())
+    owner.set(
+        platforms={"enabled": ["boss"]},
+        greet={"text": TEXT, "follow_up_days": 3, "follow_up_text": FOLLOW_UP},
+        reply={"rules": [{"name": "any", "pattern": "机会", "text": ANSWER}]},
+    )
+    site = ScriptedSite(owner.clock)
+    site.offer("青禾")
+    return site
+
+
+def approve(owner):
+    (item,) = owner.inbox()
+    actions.approve(owner.workspace, item["id"])
+
+
+def raising(error):
+    def event():
+        raise error
+
+    return event
+
+
+async def greeted_days_ago(owner):
+    await one_round(owner)
+    owner.clock.skip(days=3.1)
+
+
+@pytest.mark.parametrize("preset", [PRESET, None])
+@pytest.mark.parametrize("approved_again", [False, True])
+async def test_an_unsure_click_that_arrived_gets_its_text(owner, site, preset, approved_again):
+    site.preset, site.clicks = preset, ["unheard"]
+    site.before("scan", lambda: None, raising(CannotTell("offline")))
+    await one_round(owner)
+    if approved_again:
+        approve(owner)
+
+    await owner.run()
+
+    assert (site.received, owner.inbox()) == (GREETED, [])
+    (chat,) = views.history(owner.workspace)
+    assert {message["sender"] for message in chat["messages"]} == {Sender.AUTOREPLY}
+
+
+async def test_an_unsure_click_that_was_lost_is_made_again_only_when_approved(owner, site):
+    site.clicks = ["lost"]
+    await one_round(owner)
+    await one_round(owner)
+    assert site.received == []
+    approve(owner)
+    await owner.run()
+    assert site.received == GREETED
+
+
+@pytest.mark.parametrize("greeting", ["to approve", "approved", "lost", "lost and approved"])
+async def test_a_recruiter_who_writes_first_is_answered_and_not_greeted(owner, site, greeting):
+    owner.set(mode="auto" if "lost" in greeting else "approve")
+    site.clicks = ["lost"]
+    await one_round(owner)
+    if "approved" in greeting:
+        approve(owner)
+    owner.set(mode="auto")
+    owner.clock.skip(hours=2)
+    site.write("青禾", "还在看机会吗？")
+
+    await owner.run()
+
+    assert (site.received, owner.inbox()) == ([("青禾", ANSWER)], [])
+
+
+async def test_a_recruiter_who_answers_the_click_waits_for_the_owner_until_dismissed(owner, site):
+    site.before("send_text", lambda: site.write("青禾", "还在看机会吗？"))
+    await one_round(owner)
+    await owner.run()
+    (item,) = owner.inbox()
+    assert (site.received, item["said"][0]["text"]) == (GREETED[:1], "还在看机会吗？")
+
+    actions.dismiss(owner.workspace, item["id"])
+    await owner.run()
+    assert site.received == [GREETED[0], ("青禾", ANSWER)]
+
+
+async def test_a_preset_that_comes_late_is_not_the_owner_speaking(owner, site):
+    site.preset = None
+    site.before("send_text", lambda: site.write("青禾", PRESET, Sender.OWNER))
+    await one_round(owner)
+    assert (site.received, owner.inbox()) == (GREETED, [])
+
+
+@pytest.mark.parametrize(("call", "gone"), [("contact", 0), ("send_text", 1)])
+@pytest.mark.parametrize("event", ["pause", "dry-run", "approve"])
+async def test_the_owner_can_stop_a_greeting_before_any_part(owner, site, event, call, gone):
+    pause = event == "pause"
+    site.before(call, lambda: actions.pause(owner.workspace, ["boss"]) if pause else owner.set(mode=event))
+    await one_round(owner)
+    assert site.received == GREETED[:gone]
+
+
+async def test_a_round_that_was_stopped_queues_nothing_more(owner, site):
+    def stop():
+        with owner.workspace.store.transaction() as db:
+            rounds.stop(db, owner.clock.now())
+
+    site.before("view", stop)
+    await one_round(owner)
+    await owner.run()
+    assert site.received == []
+
+
+async def test_the_failure_of_a_replaced_round_does_not_end_the_new_one(owner, site):
+    def replace_and_fail():
+        rounds.start(owner.workspace, ["boss"])
+        raise CannotTell("no answer")
+
+    site.before("search", replace_and_fail)
+    await one_round(owner)
+    assert site.received == GREETED
+    with owner.workspace.store.reading() as db:
+        assert [each.ending[0].code for each in db.query(Round)] == ["greet.stopped", "greet.finished"]
+
+
+async def test_a_contact_button_that_is_gone_ends_the_round(owner, site):
+    site.offer(*TEAMS[1:])
+    site.before("contact", *[raising(PageChanged("contact_button"))] * len(TEAMS))
+    (report,) = await one_round(owner)
+    assert (report["failed"], counts(report)) == (True, {"found": 6, "queued": 3, "undecided": 3})
+
+
+async def test_a_job_that_the_model_cannot_answer_does_not_block_those_after_it(owner, site, model):
+    owner.set(greet={"instructions": "只要后端。"})
+    site.offer("远山")
+    model.script = lambda request: refusal(400, "no") if "青禾" in chat_in(request) else opinion(request)
+    for _ in range(2):
+        await one_round(owner)
+    assert site.received == [("远山", "contact"), ("远山", TEXT)]
+
+
+async def test_another_account_searches_afresh(owner, site):
+    site.offer("远山")
+    site.before("scan", lambda: None, lambda: setattr(site, "account", "other"))
+    await one_round(owner)
+    assert site.received == [GREETED[0], ("远山", "contact"), ("远山", TEXT)]
+
+
+async def test_another_account_found_on_the_way_back_from_the_jobs_sends_nothing(owner, site):
+    site.before("read", lambda: actions.pause(owner.workspace, ["boss"]))
+    await one_round(owner)
+    actions.resume(owner.workspace, ["boss"])
+    worker = Worker(owner.workspace, "boss", None, Watcher())
+    await worker.scan()
+    with worker.leaving("view"):
+        site.account = "other"
+    await worker.visit(worker.errands()[0].chat_id)
+    assert site.received == GREETED[:1]
+
+
+async def test_a_follow_up_goes_though_a_fact_has_changed_since_the_greeting(owner, site):
+    owner.set(profile={"facts": {"到岗时间": "一个月"}})
+    await greeted_days_ago(owner)
+    owner.set(profile={"facts": {"到岗时间": "两周"}})
+    await one_round(owner)
+    assert site.received == [*GREETED, ("青禾", FOLLOW_UP)]
+
+
+@pytest.mark.parametrize("sender", [Sender.RECRUITER, Sender.PLATFORM])
+async def test_a_rejection_stops_a_follow_up_that_is_on_its_way(owner, site, sender):
+    await greeted_days_ago(owner)
+    owner.set(mode="approve")
+    await one_round(owner)
+    approve(owner)
+    site.write(
+        "青禾", "不好意思，不太合适。", sender, Kind.NOTICE if sender is Sender.PLATFORM else Kind.TEXT
+    )
+    await owner.run()
+    assert (site.received, owner.inbox()) == (GREETED, [])
+
+
+async def test_a_follow_up_that_was_rehearsed_is_drafted_again_and_the_round_ends(owner, site):
+    await greeted_days_ago(owner)
+    for mode in ("dry-run", "approve"):
+        owner.set(mode=mode)
+        await one_round(owner)
+        owner.clock.skip(days=1)
+    assert [(item["state"], item["draft"]) for item in owner.inbox()] == [("awaiting_approval", FOLLOW_UP)]
+
+
+async def test_doctor_opens_a_chat_that_the_site_has(owner, site):
+    await greeted_days_ago(owner)
+    await owner.run()
+    owner.set(mode="approve")
+    site.offer("远山")
+    await one_round(owner)
+    worker = Worker(owner.workspace, "boss", None, Watcher())
+    await worker.scan()
+    assert (await _open_settled_chat(owner.workspace, worker)).id == "青禾"
+
+
+async def test_every_page_shows_greetings_sent_unsure_and_waiting(owner, site, client, tmp_path):  # noqa: F811
+    await one_round(owner)
+    site.offer("远山")
+    site.clicks = ["lost"]
+    await one_round(owner)
+    site.offer("白鹭")
+    owner.set(mode="approve")
+    await one_round(owner)
+
+    for number in (1, 2, 3):
+        page = client.get(f"/conversations/{number}").text
+        assert TEXT in page
+        assert f"[{phrase('kind.resume').say('en')}]" not in page
+        assert client.get(f"/conversations/decisions/{number}").status_code == 200
+        assert views.explanation(owner.workspace, number)["draft"] == TEXT
+    for path in ("/", "/jobs", "/overview", "/conversations", "/conversations?only=waiting"):
+        assert client.get(path).status_code == 200
+    assert export.save(owner.workspace, tmp_path / "chats.csv")["chats"] == 1
