@@ -6,6 +6,7 @@ import sys
 from autoreply.cli import (  # noqa: F401 (register commands)
     coach,
     coach_calendar,
+    coach_results,
     coach_resume,
     console,
     data,

@@ -1,4 +1,4 @@
-"""The `coach` group: what its commands share, and the stored results."""
+"""The `coach` group, and what its commands share."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autoreply.cli.app import Config, Json, app, session
+from autoreply.cli.app import app
 from autoreply.cli.takeover import chat_named
 from autoreply.cli.terminal import Terminal, plain
 from autoreply.phrases import BadInput, Problem
@@ -73,7 +73,7 @@ def show_result(terminal: Terminal, kept: "Preparation", **more: str) -> None:
 
 
 def print_result(terminal: Terminal, kept: "Preparation") -> None:
-    terminal.console.print(plain(_heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
+    terminal.console.print(plain(heading(terminal, kept), "bold"), soft_wrap=True, end="\n\n")
     PRINTERS[kept.kind](terminal, kept)
 
 
@@ -97,51 +97,11 @@ def show_saved(terminal: Terminal, kept: "Preparation", path: Path | None, force
     terminal.say("coach.saved", path=str(path))
 
 
-@coach_app.command("list", rich_help_panel="Results")
-def list_(
-    limit: Annotated[int, typer.Option(min=1, max=10**6, help="How many to show.")] = 50,
-    config: Config = None,
-    as_json: Json = False,
-) -> None:
-    """List the stored results, newest first."""
-    from autoreply.coach import results
-
-    with session(config, as_json) as (workspace, terminal):
-        found = results.newest(workspace, limit=limit)
-        if terminal.dump([results.view(each) for each in found]):
-            return
-        for kept in found:
-            terminal.console.print(plain(_heading(terminal, kept)), soft_wrap=True)
-        if not found:
-            terminal.say("coach.none_yet")
+def show_diagram(mermaid: str, as_json: bool) -> None:
+    Terminal("en", as_json).show({"mermaid": mermaid}, lambda _: print(mermaid))
 
 
-@coach_app.command(rich_help_panel="Results")
-def show(number: ResultId, config: Config = None, as_json: Json = False) -> None:
-    """Show a stored result again. No model is called."""
-    from autoreply.coach import results
-
-    with session(config, as_json) as (workspace, terminal):
-        show_result(terminal, results.find(workspace, number))
-
-
-@coach_app.command(rich_help_panel="Results")
-def export(
-    number: ResultId,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as resume.md or interview.ics.")],
-    force: Force = False,
-    config: Config = None,
-    as_json: Json = False,
-) -> None:
-    """Save a tailored résumé, with your contact details, or a confirmed calendar entry."""
-    from autoreply.coach import results
-
-    with session(config, as_json) as (workspace, terminal):
-        kept = results.find(workspace, number)
-        show_saved(terminal, kept, checked_path(kept.kind, file, force), force)
-
-
-def _heading(terminal: Terminal, kept: "Preparation") -> str:
+def heading(terminal: Terminal, kept: "Preparation") -> str:
     from autoreply.clock import CHINA
     from autoreply.coach import results
 

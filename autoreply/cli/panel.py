@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from autoreply.cli.app import Config, Json, app, session
-from autoreply.cli.coach import PRINTERS, JobFile, WhichChat, material_from, show_result
+from autoreply.cli.coach import PRINTERS, JobFile, WhichChat, material_from, show_diagram, show_result
 from autoreply.cli.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def panel(
 
     as_json = as_json or result is Result.JSON
     if diagram:
-        Terminal("en", as_json).show({"mermaid": PANEL.mermaid()}, lambda _: print(PANEL.mermaid()))
+        show_diagram(PANEL.mermaid(), as_json)
         return
     with session(config, as_json) as (workspace, terminal):
         files = (cv, contact, hr_requirements, phone_notes, interviewers, house_rules)

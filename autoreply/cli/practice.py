@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from autoreply.cli.app import Config, Json, session
-from autoreply.cli.coach import PRINTERS, JobFile, WhichChat, coach_app, material_from, show_result, text_from
+from autoreply.cli.coach import (
+    PRINTERS,
+    JobFile,
+    WhichChat,
+    coach_app,
+    material_from,
+    show_diagram,
+    show_result,
+    text_from,
+)
 from autoreply.cli.mock_interview import conduct, print_interview, print_verdict
 from autoreply.cli.terminal import Terminal
 from autoreply.phrases import BadInput
@@ -16,30 +25,22 @@ if TYPE_CHECKING:
     from autoreply.store.tables import Preparation
 
 
-def _print_diagram(wanted: bool) -> None:
-    if wanted:
-        from autoreply.coach.evaluation import GRAPH
-
-        print(GRAPH.mermaid())
-        raise typer.Exit
-
-
 @coach_app.command()
 def evaluate(
-    question: Annotated[str, typer.Argument(help="The interviewer's question.")],
-    answer: Annotated[str, typer.Argument(help="Your answer; - reads standard input.")],
+    question: Annotated[str, typer.Argument(help="The interviewer's question.")] = "",
+    answer: Annotated[str, typer.Argument(help="Your answer; - reads standard input.")] = "",
     chat: WhichChat = None,
     job: JobFile = None,
-    diagram: Annotated[
-        bool,
-        typer.Option("--diagram", callback=_print_diagram, is_eager=True, help="Print the graph as Mermaid."),
-    ] = False,
+    diagram: Annotated[bool, typer.Option("--diagram", help="Print the graph as Mermaid.")] = False,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Judge one answer on completeness, accuracy, clarity, practicality and professionalism."""
     from autoreply.coach import evaluation
 
+    if diagram:
+        show_diagram(evaluation.GRAPH.mermaid(), as_json)
+        return
     with session(config, as_json) as (workspace, terminal):
         if answer == "-":
             answer = text_from(Path(answer))

@@ -139,3 +139,8 @@ def test_erase_leaves_no_answer_behind(owner, model):
     assert coach(owner, "list", "--json") == []
     files = owner.workspace.store.data_dir.rglob("*")
     assert not any("做过订单".encode() in file.read_bytes() for file in files if file.is_file())
+
+
+def test_an_evaluation_without_its_question_is_refused(owner):
+    result = CliRunner().invoke(app, ["coach", "evaluate", "--config", str(owner.config)])
+    assert (result.exit_code, "question" in result.output) == (2, True)
