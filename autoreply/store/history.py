@@ -28,6 +28,8 @@ def merge(chat: Chat, shown: Conversation) -> News:
     for message in added:
         if message.sender is Sender.OWNER and (_is_ours(chat, message) or _caused_by(contact, message)):
             message.sender = Sender.AUTOREPLY
+        if contact and contact.message_id == message.id:
+            _spare_repetition(contact, message)
     writers = {message.sender for message in added} & {Sender.RECRUITER, Sender.OWNER}
     owner_wrote = any(message.value.is_owner_speaking for message in added)
     return News(bool(writers) or job_changed or recalled, owner_wrote)
@@ -99,6 +101,17 @@ def _caused_by(contact: Part | None, message: StoredMessage) -> bool:
     return message.kind in (Kind.JOB_CARD, Kind.NOTICE, Kind.UNKNOWN)
 
 
+def _spare_repetition(contact: Part, preset: StoredMessage) -> None:
+    """The owner may have given the site and us the same greeting."""
+    for part in contact.batch.unsent:
+        if part.kind is PartKind.TEXT and part.state is PartState.QUEUED and _same(part.text, preset.text):
+            part.state, part.message_id = PartState.SENT, preset.id
+
+
+def _same(one: str, other: str) -> bool:
+    return "".join(one.split()) == "".join(other.split())
+
+
 def _is_ours(chat: Chat, message: StoredMessage) -> bool:
     """Also settles the part, if it was unsure."""
     positions = {each.id: each.position for each in chat.messages}
@@ -115,7 +128,7 @@ def _is_ours(chat: Chat, message: StoredMessage) -> bool:
         elif part.kind is PartKind.IMAGE:
             matches = part.message_id is None and message.kind is Kind.IMAGE
         else:
-            matches = part.message_id is None and "".join(part.text.split()) == "".join(message.text.split())
+            matches = part.message_id is None and _same(part.text, message.text)
         if matches or part.message_id == message.id:  # by its id if the text was erased
             part.state, part.message_id = PartState.SENT, part.message_id or message.id
             return True

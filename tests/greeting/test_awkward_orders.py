@@ -109,6 +109,12 @@ async def test_a_recruiter_who_answers_the_click_waits_for_the_owner_until_dismi
     assert site.received == [GREETED[0], ("青禾", ANSWER)]
 
 
+async def test_a_text_that_the_preset_has_just_said_is_not_said_again(owner, site):
+    site.preset = GREETED[1][1]
+    (report,) = await one_round(owner)
+    assert (site.received, report["counts"]["sent"]) == (GREETED[:1], 1)
+
+
 async def test_a_preset_that_comes_late_is_not_the_owner_speaking(owner, site):
     site.preset = None
     site.before("send_text", lambda: site.write("青禾", PRESET, Sender.OWNER))

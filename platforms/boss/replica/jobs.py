@@ -4,13 +4,17 @@ from collections.abc import Callable
 
 from autoreply.demo.site import Fault, Site, Vacancy
 
-from ..cities import CITY_CODES
 from . import ids
 from .api import Params, Refusal
 from .messages import Json
 
 _PAGE_SIZE, _MAX_RESULTS, _RECOMMENDATIONS = 15, 300, 3
-_CITY_NAMES = {code: name for name, code in CITY_CODES.items()}
+_CITY_CODES = """
+    101010100:北京 101020100:上海 101030100:天津 101040100:重庆 101280100:广州 101280600:深圳
+    101210100:杭州 101270100:成都 101190100:南京 101190400:苏州 101200100:武汉 101110100:西安
+    101250100:长沙 101180100:郑州 101120200:青岛 101220100:合肥 101230200:厦门
+"""
+_CITY_NAMES = dict(pair.split(":") for pair in _CITY_CODES.split())
 _ACTIVITY = {  # up to this many days
     0: "今日活跃",
     1: "昨日活跃",
