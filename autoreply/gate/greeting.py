@@ -26,7 +26,8 @@ def refusal_in(text: str) -> str | None:
     reading = Reading.of(text[:MAX_CHARS]).without("greeting.harmless")
     if reading.without("greeting.not_keen").find("greeting.keen"):
         return reading.without("greeting.conceded").find("greeting.declines")
-    return reading.find("greeting.declines") or reading.find("greeting.reservation")
+    # A reservation may be a lone 不, which explains nothing without its text.
+    return reading.find("greeting.declines") or (reading.find("greeting.reservation") and text)
 
 
 def rules_out_follow_up(chat: Conversation) -> bool:
