@@ -129,7 +129,7 @@ class Shift:
         elif agenda.errands and agenda.errands[0].due <= now:
             self._rested = False
             self._lookout.stop()
-            if worker.is_worn and not worker.away_since and self._may_reload():
+            if worker.wear.is_worn and not worker.away_since and self._may_reload():
                 await self._full_check()  # which a long queue would put off for ever
             else:
                 await worker.visit(agenda.errands[0].chat_id)

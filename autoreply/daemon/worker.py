@@ -3,14 +3,13 @@
 import asyncio
 import random
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import structlog
-from playwright.async_api import Page, Response
+from playwright.async_api import Page
 from sqlalchemy import select
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from autoreply import outbox, reply, second_look
@@ -25,6 +24,7 @@ from autoreply.contract import (
     PlatformError,
 )
 from autoreply.daemon import health, page_budget
+from autoreply.daemon.wear import Wear
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
 from autoreply.store.database import STORE_ERRORS
@@ -35,8 +35,6 @@ log = structlog.get_logger(__name__)
 
 LINGER_SECONDS = 1  # in an open chat, since a quick decision saves opening it again
 FAILURES_IN_A_ROW = 3
-# Until a tab is closed the driver keeps its requests, with each answer that was read: about 60 kB apiece.
-LOADS_PER_TAB, FETCHES_PER_TAB = 20, 500
 
 
 class Watcher:
@@ -77,7 +75,7 @@ class Worker:
         self.page: Page | None = None
         self.account = ""
         self._selectors: Mapping[str, str] | None = None
-        self._loads_in_tab = self._fetches_in_tab = self._uncounted_loads = 0
+        self.wear = Wear(workspace, platform)
         self._failures_in_a_row = 0
         self._last_chat: int | None = None
         self.gap_ends = workspace.clock.now()
@@ -90,18 +88,14 @@ class Worker:
         page = await self._browser.page(self.platform, fresh=outdated)
         if page is not self.page:
             self.page, self.adapter = page, build_adapter(self.platform, page, selectors)
-            self._selectors, self._loads_in_tab, self._fetches_in_tab = selectors, 0, 0
-            page.on("response", self._count_load)
+            self._selectors = selectors
+            self.wear.follow(page)
 
     async def replace_tab_if_hung(self) -> None:
         await self._browser.close_if_hung(self.platform)
 
-    @property
-    def is_worn(self) -> bool:
-        return self._loads_in_tab >= LOADS_PER_TAB or self._fetches_in_tab >= FETCHES_PER_TAB
-
     async def replace_tab_if_worn(self) -> None:
-        if self.is_worn:
+        if self.wear.is_worn:
             await self.scan()  # this raises if the site has stopped us, which a new tab must not get round
             await self._browser.page(self.platform, fresh=True)
 
@@ -218,17 +212,6 @@ class Worker:
     async def rest(self) -> None:
         self.step = "rest"
         await self.adapter.rest()
-
-    def _count_load(self, response: Response) -> None:
-        """Only a load that reached the site counts, so a lost network does not eat the budget."""
-        self._fetches_in_tab += response.request.resource_type in ("xhr", "fetch")
-        if response.request.is_navigation_request() and response.frame.parent_frame is None:
-            self._loads_in_tab += 1
-            self._uncounted_loads += 1
-            with suppress(DBAPIError):  # then it is stored with the next one
-                with self._workspace.store.transaction() as db:
-                    page_budget.spend(db, self._workspace, self.platform, self._uncounted_loads)
-                self._uncounted_loads = 0
 
     async def _think(self, chat_id: int) -> None:
         await reply.answer(self._workspace, chat_id)

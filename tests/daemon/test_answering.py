@@ -6,7 +6,7 @@ from aiohttp import web
 
 from autoreply import actions
 from autoreply.clock import CHINA
-from autoreply.daemon import worker
+from autoreply.daemon import wear
 from autoreply.demo.model import chat_in
 from tests.owner import decision
 
@@ -115,7 +115,7 @@ async def test_the_page_budget_survives_a_restart(owner, sites, daemon, ask, by_
 async def test_a_worn_tab_is_renewed_in_the_middle_of_a_queue(
     owner, sites, daemon, ask, by_rule, monkeypatch, pages
 ):
-    monkeypatch.setattr(worker, "FETCHES_PER_TAB", 25)
+    monkeypatch.setattr(wear, "FETCHES_PER_TAB", 25)
     owner.set(platforms={"enabled": ["liepin"]})
     await daemon.start()
     first_tab, chats = pages["liepin"], [ask("liepin") for _ in range(6)]
