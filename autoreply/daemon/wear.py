@@ -9,7 +9,7 @@ from autoreply.daemon import page_budget
 from autoreply.workspace import Workspace
 
 # Until a tab is closed the driver keeps its requests, with each answer that was read: about 60 kB apiece.
-LOADS_PER_TAB, FETCHES_PER_TAB = 20, 500
+LOADS_PER_TAB, FETCHES_PER_TAB = 20, 300
 
 
 class Wear:

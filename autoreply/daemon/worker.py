@@ -1,6 +1,7 @@
 """One platform's worker. It owns the tab, and takes its work from the store."""
 
 import asyncio
+import gc
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -98,6 +99,8 @@ class Worker:
         if self.wear.is_worn:
             await self.scan()  # this raises if the site has stopped us, which a new tab must not get round
             await self._browser.page(self.platform, fresh=True)
+            await self.connect()
+            gc.collect()  # what the old tab held lies in cycles, which Python would leave for hours
 
     def may_work(self, db: Session) -> bool:
         return (
