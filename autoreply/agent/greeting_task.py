@@ -5,9 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from autoreply.agent.loop import Task
-from autoreply.agent.reply_task import Words, job_as_shown
-from autoreply.clock import CHINA
-from autoreply.gate.masking import masked_facts, masker
+from autoreply.agent.reply_task import Words, shared_context
 from autoreply.gate.situation import Situation
 
 
@@ -22,15 +20,6 @@ class GreetingDecision(BaseModel):
 
 def greeting_task(situation: Situation) -> Task[GreetingDecision]:
     """It objects to no answer of the right shape: a job is worth one call, and the gate holds a bad text."""
-    chat, greet, mask = situation.conversation, situation.settings.greet, masker(situation)
-    context = {
-        "today": situation.now.astimezone(CHINA).date().isoformat(),
-        "resume": mask(situation.resume),
-        "facts": masked_facts(situation),
-        "instructions": mask(greet.instructions),
-        "writes": not greet.text,
-        "max_chars": situation.max_chars,
-        "recruiter": {"name": chat.recruiter, "company": chat.company},
-        "job": job_as_shown(chat.job),
-    }
+    greet = situation.settings.greet
+    context = shared_context(situation, greet.instructions) | {"writes": not greet.text}
     return Task("greeting", context, GreetingDecision)

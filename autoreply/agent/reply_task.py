@@ -39,15 +39,8 @@ def reply_task(situation: Situation) -> Task[Decision]:
 
     chat, settings, mask = situation.conversation, situation.settings, masker(situation)
     shown = chat.messages[max(situation.answered_count - EARLIER_MESSAGES, 0) :]
-    context = {
-        "today": situation.now.astimezone(CHINA).date().isoformat(),
-        "resume": mask(situation.resume),
-        "facts": masked_facts(situation),
-        "instructions": mask(settings.reply.instructions),
-        "max_chars": situation.max_chars,
+    context = shared_context(situation, settings.reply.instructions) | {
         "resume_already_sent": situation.resume_already_sent,
-        "recruiter": {"name": chat.recruiter, "company": chat.company},
-        "job": job_as_shown(chat.job),
         "messages": [
             {"from": each.sender, "kind": each.kind}
             | {"text": each.text if each.sender is Sender.RECRUITER else mask(each.text)}
@@ -56,6 +49,20 @@ def reply_task(situation: Situation) -> Task[Decision]:
         ],
     }
     return Task("reply", context, Decision, objection, with_less_history)
+
+
+def shared_context(situation: Situation, instructions: str) -> dict[str, object]:
+    """What the prompts for a reply and for a greeting both show."""
+    chat, mask = situation.conversation, masker(situation)
+    return {
+        "today": situation.now.astimezone(CHINA).date().isoformat(),
+        "resume": mask(situation.resume),
+        "facts": masked_facts(situation),
+        "instructions": mask(instructions),
+        "max_chars": situation.max_chars,
+        "recruiter": {"name": chat.recruiter, "company": chat.company},
+        "job": job_as_shown(chat.job),
+    }
 
 
 def job_as_shown(job: Job | None) -> Context:
