@@ -1,6 +1,7 @@
 """The coach's commands that lay the résumé beside a job."""
 
 import asyncio
+from collections.abc import Coroutine
 from typing import TYPE_CHECKING
 
 from rich.table import Table
@@ -26,6 +27,11 @@ if TYPE_CHECKING:
 _CHANGES = {"kept": (" ", "dim"), "removed": ("-", "red"), "added": ("+", "green")}
 
 
+def _with_spinner(terminal: Terminal, work: Coroutine[None, None, "Preparation"]) -> "Preparation":
+    with terminal.console.status(terminal.words("coach.working")):
+        return asyncio.run(work)
+
+
 @coach_app.command()
 def analyse(
     chat: WhichChat = None, job: JobFile = None, config: Config = None, as_json: Json = False
@@ -34,9 +40,7 @@ def analyse(
     from autoreply.coach import analysis
 
     with session(config, as_json) as (workspace, terminal):
-        material = material_from(workspace, chat, job)
-        with terminal.console.status(terminal.words("coach.working")):
-            kept = asyncio.run(analysis.analyse(workspace, material))
+        kept = _with_spinner(terminal, analysis.analyse(workspace, material_from(workspace, chat, job)))
         show_result(terminal, kept)
 
 
@@ -48,9 +52,7 @@ def questions(
     from autoreply.coach import probing
 
     with session(config, as_json) as (workspace, terminal):
-        material = material_from(workspace, chat, job)
-        with terminal.console.status(terminal.words("coach.working")):
-            kept = asyncio.run(probing.probe(workspace, material))
+        kept = _with_spinner(terminal, probing.probe(workspace, material_from(workspace, chat, job)))
         show_result(terminal, kept)
 
 
@@ -68,9 +70,7 @@ def tailor(
 
     with session(config, as_json) as (workspace, terminal):
         path = out and checked_path(tailoring.KIND, out, force)
-        material = material_from(workspace, chat, job)
-        with terminal.console.status(terminal.words("coach.working")):
-            kept = asyncio.run(tailoring.tailor(workspace, material))
+        kept = _with_spinner(terminal, tailoring.tailor(workspace, material_from(workspace, chat, job)))
         if path:
             show_saved(terminal, kept, path, force)
         else:
