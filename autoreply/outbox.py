@@ -38,6 +38,7 @@ from autoreply.workspace import Workspace
 log = structlog.get_logger(__name__)
 
 ATTEMPTS = 3
+PROOF_LASTS = timedelta(seconds=1)  # the adapter's, that the right chat is open and unchanged
 
 Ending = Delivery | Contacted | OverQuota
 
@@ -138,7 +139,11 @@ async def _hand_over(
 
 
 def _commit(workspace: Workspace, typed: Part) -> bool:
+    proven_at = workspace.clock.now()
     with workspace.store.transaction() as db:
+        db.connection()  # waits for the write lock
+        if workspace.clock.now() - proven_at > PROOF_LASTS:
+            return False
         part = due_part(db, workspace, db.get_one(Batch, typed.batch_id).chat)
         if part is None or (part.id, part.text) != (typed.id, typed.text):
             return False
