@@ -24,7 +24,7 @@ def status(workspace: Workspace, language: Language | None = None) -> View:
     settings, today = workspace.settings, start_of_day(workspace.clock.now())
     settings = settings.model_copy(update={"language": language or settings.language})
     platforms = {}
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         live = db.scalars(select(Batch).where(Batch.state.in_(LIVE)).options(joinedload(Batch.chat))).all()
         counts = Counter((batch.chat.platform, batch.state in IN_INBOX) for batch in live)
         for name in settings.platforms.enabled:
@@ -55,7 +55,7 @@ def status(workspace: Workspace, language: Language | None = None) -> View:
 
 def inbox(workspace: Workspace) -> list[View]:
     """Possible scams first, then what is urgent, then the oldest."""
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         with_messages = joinedload(Batch.chat).selectinload(Chat.messages)
         waiting = db.scalars(
             select(Batch).where(Batch.state.in_(IN_INBOX)).order_by(Batch.id).options(with_messages)
@@ -74,19 +74,19 @@ def facts(workspace: Workspace) -> list[View]:
 
 
 def chat(workspace: Workspace, chat_id: int) -> View:
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         return _heading(db.get_one(Chat, chat_id))
 
 
 def newest_item(workspace: Workspace, chat_id: int) -> View | None:
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         decided = db.get_one(Chat, chat_id).batches
         return _item(db, workspace, decided[-1]) if decided else None
 
 
 def explanation(workspace: Workspace, item: int) -> View:
     """Why it said that: the prompts, the raw answers, the gate's verdict and the result."""
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         if (batch := db.get(Batch, item)) is None:
             raise BadInput("action.no_such_item", id=item)
         calls = [
@@ -100,7 +100,7 @@ def history(workspace: Workspace) -> list[View]:
     """Chats that have been opened, the most recent first."""
     language = workspace.settings.language
     opened = select(Chat).where(Chat.messages.any()).order_by(Chat.last_at.desc())
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         return [
             _heading(chat)
             | {

@@ -40,6 +40,7 @@ def reporting(as_json: bool) -> Iterator[Terminal]:
 
     from autoreply.logs import log_crash
     from autoreply.settings import system_language
+    from autoreply.store.database import explain
 
     terminal = Terminal(system_language(), as_json)
     try:
@@ -51,8 +52,9 @@ def reporting(as_json: bool) -> Iterator[Terminal]:
         raise typer.Exit(problem.exit_status) from None
     except Exception as error:
         log_crash(error)
-        code = "store.unusable" if isinstance(error, OSError | DatabaseError) else "cli.crashed"
-        terminal.complain(phrase(code, detail=str(error).partition("\n")[0] or repr(error)))
+        detail = str(error).partition("\n")[0] or repr(error)
+        of_store = isinstance(error, OSError | DatabaseError)
+        terminal.complain(explain(detail) if of_store else phrase("cli.crashed", detail=detail))
         raise typer.Exit(1) from None
 
 

@@ -13,14 +13,21 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, PoolProxiedConnection, create_engine, event, inspect
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
-from autoreply.phrases import Problem
+from autoreply.phrases import Phrase, Problem, phrase
 
 FORMAT = "0002"  # the newest revision; named here so that opening a current store need not import Alembic
 LOCK_WAIT_SECONDS = 2  # long enough for another command to finish creating the database
 STORE_ERRORS = (DBAPIError, sqlite3.Error)  # the second comes from `Store.version`
+# A wait for the write lock stops the whole event loop. So after one in vain, the next ones are brief.
+WRITE_WAIT_SECONDS, BRIEF_WAIT_SECONDS = 10, 0.1
+
+
+def explain(detail: str) -> Phrase:
+    """What the owner can do about an error of the database or of its disk."""
+    return phrase("store.busy") if "database is locked" in detail else phrase("store.unusable", detail=detail)
 
 
 class Store:
@@ -70,8 +77,8 @@ class Store:
         finally:
             self._lock.release()
 
-    def _format(self) -> str:
-        with self._engine.connect() as connection:
+    def _format(self, begin: str = "DEFERRED") -> str:
+        with self._engine.execution_options(begin=begin).connect() as connection:
             if not inspect(connection).has_table("alembic_version"):
                 return ""
             return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() or ""
@@ -83,7 +90,7 @@ class Store:
                     migrate(self._path)
             except Problem:
                 time.sleep(LOCK_WAIT_SECONDS)  # the holder may be migrating right now
-                if self._format() < FORMAT:
+                if self._format("IMMEDIATE") < FORMAT:
                     raise
         if found > FORMAT:
             raise Problem("store.too_new", path=str(self._path))
@@ -105,7 +112,7 @@ def migrate(path: Path, revision: str = "head") -> None:
 def _connect(path: Path, *, foreign_keys: bool) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": 30},
+        connect_args={"timeout": WRITE_WAIT_SECONDS},
         hide_parameters=True,
         json_serializer=lambda value: json.dumps(value, ensure_ascii=False),
     )
@@ -117,8 +124,20 @@ def _connect(path: Path, *, foreign_keys: bool) -> Engine:
         connection.execute("PRAGMA synchronous = FULL")  # "about to send" must survive a power cut
         connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
 
+    locked_out = False
+
     @event.listens_for(engine, "begin")
     def begin(connection: Any) -> None:
-        connection.exec_driver_sql(f"BEGIN {connection.get_execution_options().get('begin', 'IMMEDIATE')}")
+        nonlocal locked_out
+        kind = connection.get_execution_options().get("begin", "IMMEDIATE")
+        wait = BRIEF_WAIT_SECONDS if locked_out else WRITE_WAIT_SECONDS
+        connection.connection.driver_connection.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
+        try:
+            connection.exec_driver_sql(f"BEGIN {kind}")
+        except OperationalError:
+            locked_out = True
+            raise
+        if kind == "IMMEDIATE":
+            locked_out = False
 
     return engine

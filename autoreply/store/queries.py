@@ -5,13 +5,16 @@ from datetime import datetime
 from sqlalchemy import Select, func, select, union
 from sqlalchemy.orm import Session
 
+from autoreply.contract import Health
 from autoreply.store.tables import MAY_HAVE_GONE, Batch, Chat, Part, PartState, Platform, Purpose
 
 
 def platform_row(db: Session, name: str) -> Platform:
     if (row := db.get(Platform, name)) is None:
-        db.add(row := Platform(name=name))
-        db.flush()
+        row = Platform(name=name, health=Health.OK, reasons=(), paused=False, page_loads=0)
+        if db.autoflush:  # else it is `Store.reading`, which must not ask for the write lock
+            db.add(row)
+            db.flush()
     return row
 
 

@@ -1,0 +1,88 @@
+"""Another program holds the database's write lock, as a viewer with unsaved changes does."""
+
+import sqlite3
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
+from typer.testing import CliRunner
+
+from autoreply import actions
+from autoreply.cli import app
+from autoreply.contract import Obstacle, Obstructed
+from autoreply.logs import stop_logging
+from autoreply.store import database
+from tests.daemon.running import HELLO
+from tests.desk import Desk
+
+
+@pytest.fixture(autouse=True)
+def short_wait(monkeypatch):
+    monkeypatch.setattr(database, "WRITE_WAIT_SECONDS", 0.05)
+
+
+@contextmanager
+def locked(owner):
+    path = owner.workspace.store.data_dir / "autoreply.sqlite3"
+    with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as viewer:
+        viewer.execute("BEGIN IMMEDIATE")
+        yield viewer
+
+
+def command(owner, name):
+    try:
+        return CliRunner().invoke(app, [name, "--config", str(owner.config)])
+    finally:
+        stop_logging()
+
+
+@pytest.mark.parametrize("name", ["status", "inbox", "history"])
+def test_a_command_that_only_looks_still_works(owner, name):
+    with locked(owner):
+        assert command(owner, name).exit_code == 0
+
+
+def test_a_command_that_writes_names_the_cause(owner):
+    with locked(owner):
+        result = command(owner, "pause")
+    assert result.exit_code == 1
+    assert "Another program has locked the database" in result.output
+
+
+def test_it_is_waited_for_once_and_again_only_after_it_was_free(owner, monkeypatch):
+    def pause_while_locked(seconds):
+        with locked(owner) as viewer:
+            (release := threading.Timer(seconds, viewer.rollback)).start()
+            try:
+                actions.pause(owner.workspace, ["boss"])
+            finally:
+                release.cancel()
+                release.join()
+
+    with pytest.raises(OperationalError):
+        pause_while_locked(30)
+    monkeypatch.setattr(database, "WRITE_WAIT_SECONDS", 60)
+    monkeypatch.setattr(database, "BRIEF_WAIT_SECONDS", 0)
+    with pytest.raises(OperationalError):
+        pause_while_locked(30)
+
+    actions.resume(owner.workspace, ["boss"])
+    pause_while_locked(0.1)
+
+
+async def test_a_wait_between_the_proof_and_the_click_calls_for_a_new_proof(owner, by_rule):
+    """The owner may have opened another chat meanwhile."""
+    desk, allowed = Desk(owner), []
+    desk.write("还在看机会吗？")
+
+    def wait_for_the_lock(commit):
+        engine = owner.workspace.store._engine
+        event.listen(engine, "before_cursor_execute", lambda *_: owner.clock.skip(seconds=8), once=True)
+        allowed.append(commit())
+        raise Obstructed(Obstacle.CALLED_OFF)
+
+    desk.deliveries = [wait_for_the_lock]
+    await desk.work()
+    assert (allowed, desk.clicks, owner.inbox()) == ([False], [HELLO], [])
