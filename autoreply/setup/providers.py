@@ -30,7 +30,7 @@ class Provider:
 
 OPTIONAL_KEY = "AUTOREPLY_API_KEY"  # a server of one's own may need none
 PROVIDERS = {
-    "deepseek": Provider("deepseek", "DEEPSEEK_API_KEY", "deepseek-chat", "https://api.deepseek.com"),
+    "deepseek": Provider("deepseek", "DEEPSEEK_API_KEY", "deepseek-flash", "https://api.deepseek.com"),
     "qwen": Provider(
         "dashscope", "DASHSCOPE_API_KEY", "qwen-plus", "https://dashscope.aliyuncs.com/compatible-mode/v1"
     ),

@@ -31,7 +31,7 @@ def text(answers: Answers) -> str:
         "starter.file",
         language=answers.language,
         models=_lines(
-            model, '[[models]]\nmodel = "deepseek/deepseek-chat"\napi_key_env = "DEEPSEEK_API_KEY"'
+            model, '[[models]]\nmodel = "deepseek/deepseek-flash"\napi_key_env = "DEEPSEEK_API_KEY"'
         ),
         resume=_lines({"resume": str(answers.resume)} if answers.resume else None, "resume = 'resume.pdf'"),
         employers=tomlkit.item(answers.employers).as_string(),
