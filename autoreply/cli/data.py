@@ -15,18 +15,22 @@ def export(
     form: Annotated[
         Literal["json", "csv"] | None, typer.Option("--format", help="Default: the file's extension.")
     ] = None,
+    coach: Annotated[
+        bool, typer.Option("--coach", help="Save the coach's and the panel's results instead, as JSON.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Save the stored chats as JSON, or as CSV for Excel."""
+    from autoreply.coach.files import save_all
     from autoreply.export import save
     from autoreply.settings import expand_home
 
     with session(config, as_json) as (workspace, terminal):
-        saved = save(workspace, expand_home(file).absolute(), form, replace=force)
+        saved = (save_all if coach else save)(workspace, expand_home(file).absolute(), form, replace=force)
         if not terminal.dump(saved):
-            terminal.say("export.done", **saved)
+            terminal.say("coach.all_saved" if coach else "export.done", **saved)
 
 
 @app.command(rich_help_panel="Your data")

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autoreply import export
-from autoreply.coach import appointment, tailoring
+from autoreply.coach import appointment, results, tailoring
 from autoreply.phrases import BadInput
 from autoreply.store.tables import Preparation
+from autoreply.views import View
+from autoreply.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,15 @@ def check(kind: str, path: Path, *, replace: bool) -> None:
 def save(kept: Preparation, path: Path, *, replace: bool) -> None:
     check(kept.kind, path, replace=replace)
     export.write_file(path, content(kept), replace=replace)
+
+
+def save_all(workspace: Workspace, path: Path, form: str | None = None, *, replace: bool = False) -> View:
+    """Every result, newest first. They have too many shapes for a table."""
+    if (form or path.suffix.lower().removeprefix(".")) != "json":
+        raise BadInput("coach.wrong_suffix", suffixes=".json")
+    found = [results.view(each) | each.content for each in results.newest(workspace, limit=None)]
+    export.write_file(path, export.as_json(found), replace=replace)
+    return {"path": str(path), "results": len(found)}
 
 
 def _form(kind: str) -> Form:

@@ -42,7 +42,9 @@ def find(workspace: Workspace, number: int, kinds: Collection[str] | None = None
     return kept
 
 
-def newest(workspace: Workspace, kinds: Collection[str] | None = None, limit: int = 50) -> list[Preparation]:
+def newest(
+    workspace: Workspace, kinds: Collection[str] | None = None, limit: int | None = 50
+) -> list[Preparation]:
     query = select(Preparation).order_by(Preparation.id.desc()).limit(limit)
     with workspace.store.transaction() as db:
         return list(db.scalars(query if kinds is None else query.where(Preparation.kind.in_(kinds))))
