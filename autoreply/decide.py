@@ -22,7 +22,7 @@ async def decide(situation: Situation, agent: Agent, watch: Watch = lambda _: No
     if verdict:
         return verdict
     if answer := _by_rule(situation):
-        return _through_gate(Stage.RULE, *answer, situation, watch)
+        return through_gate(Stage.RULE, *answer, situation, watch)
     watch(Step(Stage.RULE))
     if not agent.models:
         watch(Step(Stage.MODEL))
@@ -70,7 +70,7 @@ def _by_facts(
     situation: Situation, watch: Watch, otherwise: Held, reworded: str = "", *, remembered_only: bool = False
 ) -> Cleared | Held:
     if answer := answers.from_facts(situation, reworded=reworded, remembered_only=remembered_only):
-        return _through_gate(Stage.FACTS, *answer, situation, watch)
+        return through_gate(Stage.FACTS, *answer, situation, watch)
     watch(Step(Stage.FACTS))
     return replace(otherwise, question=answers.question_for_owner(situation, reworded))
 
@@ -86,7 +86,7 @@ def _act_on(decision: Decision, situation: Situation, watch: Watch) -> Outcome:
         watch(Step(Stage.MODEL, held := Held(reasons, draft if draft.text else None)))
         # A model that names no missing answer may have seen something else that needs the owner.
         return _by_facts(situation, watch, held, decision.question, remembered_only=not decision.question)
-    verdict = _through_gate(Stage.MODEL, draft, (why,), situation, watch)
+    verdict = through_gate(Stage.MODEL, draft, (why,), situation, watch)
     if isinstance(verdict, Held) and any(each.code.startswith(UNGROUNDED) for each in verdict.reasons):
         return _by_facts(situation, watch, verdict, remembered_only=True)
     return verdict
@@ -98,11 +98,12 @@ def _models_reason(decision: Decision) -> Phrase:
     return phrase(f"decision.{decision.action}", reason=decision.reason or phrase("decision.no_reason"))
 
 
-def _through_gate(
-    author: Stage, draft: Draft, why: tuple[Phrase, ...], situation: Situation, watch: Watch
+def through_gate(
+    author: Stage, draft: Draft, why: tuple[Phrase, ...], situation: Situation, watch: Watch, *doubts: Phrase
 ) -> Cleared | Held:
+    """Any `doubts` hold the draft, whatever the gate finds."""
     watch(Step(author, draft, why))
-    watch(Step(Stage.GATE, verdict := vet(draft, situation, _concerns(situation))))
+    watch(Step(Stage.GATE, verdict := vet(draft, situation, (*_concerns(situation), *doubts))))
     return verdict if isinstance(verdict, Held) else replace(verdict, reasons=why)
 
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from autoreply.agent.greeting_task import greeting_task
 from autoreply.agent.loop import Agent, NoAnswer
+from autoreply.decide import through_gate
 from autoreply.gate import greeting
 from autoreply.gate.companies import excluded_company
 from autoreply.gate.outbound import vet
 from autoreply.gate.situation import Situation
 from autoreply.greet.picture import flaws
 from autoreply.outcomes import Cleared, Draft, Failed, Held, Outcome, Skipped
-from autoreply.phrases import Phrase, phrase
+from autoreply.phrases import phrase
 from autoreply.steps import Stage, Step, Watch
 
 
@@ -19,8 +20,9 @@ async def decide_greeting(situation: Situation, agent: Agent, watch: Watch = lam
     draft = Draft(
         greet.text or "", owners_words=bool(greet.text), with_contact=True, image=str(greet.image or "")
     )
+    doubts = list(flaws(greet.image)) if greet.image else []
     if greet.text and not greet.instructions:
-        return _through_gate(Stage.FIXED_TEXT, draft, phrase("greeting.fixed"), situation, watch)
+        return through_gate(Stage.FIXED_TEXT, draft, (phrase("greeting.fixed"),), situation, watch, *doubts)
     if not agent.models:
         why = phrase("greeting.no_model_to_instruct") if greet.text else phrase("greeting.no_model")
         watch(Step(Stage.MODEL, failed := Failed((why,))))
@@ -34,12 +36,11 @@ async def decide_greeting(situation: Situation, agent: Agent, watch: Watch = lam
     if decision.action == "skip":
         watch(Step(Stage.MODEL, skipped := Skipped((why,))))
         return skipped
-    doubts: tuple[Phrase, ...] = ()
     if not greet.text:
         draft = replace(draft, text=decision.text, confidence=int(decision.confidence))
     elif words := greeting.refusal_in(decision.text):
-        doubts = (phrase("greeting.model_declined", words=words),)
-    return _through_gate(Stage.MODEL, draft, why, situation, watch, doubts)
+        doubts.insert(0, phrase("greeting.model_declined", words=words))
+    return through_gate(Stage.MODEL, draft, (why,), situation, watch, *doubts)
 
 
 def decide_follow_up(situation: Situation) -> Cleared | Held | None:
@@ -53,17 +54,3 @@ def decide_follow_up(situation: Situation) -> Cleared | Held | None:
         return None
     verdict = vet(Draft(settings.greet.follow_up_text, owners_words=True), situation, situation.waiting)
     return verdict if isinstance(verdict, Held) else replace(verdict, reasons=(phrase("greeting.follow_up"),))
-
-
-def _through_gate(
-    author: Stage,
-    draft: Draft,
-    why: Phrase,
-    situation: Situation,
-    watch: Watch,
-    doubts: tuple[Phrase, ...] = (),
-) -> Cleared | Held:
-    watch(Step(author, draft, (why,)))
-    image = situation.settings.greet.image
-    watch(Step(Stage.GATE, verdict := vet(draft, situation, (*doubts, *(flaws(image) if image else ())))))
-    return verdict if isinstance(verdict, Held) else replace(verdict, reasons=(why,))
