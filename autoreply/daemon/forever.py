@@ -9,14 +9,12 @@ import structlog
 
 from autoreply.browser import Browser
 from autoreply.console.server import serving
-from autoreply.daemon import requests
 from autoreply.daemon.presence import Presence
 from autoreply.daemon.schedule import Schedule
 from autoreply.daemon.shift import Shift
+from autoreply.daemon.start import in_charge
 from autoreply.daemon.worker import Watcher, Worker
-from autoreply.greet import rounds
 from autoreply.registry import platform_names
-from autoreply.store import batches, noticing
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
@@ -32,14 +30,8 @@ async def run_forever(
     if stop is None:
         with _stopped_by_signals() as signalled:
             return await run_forever(workspace, watcher, signalled)
-    workspace.resume()  # refuse an unreadable file before anything is opened
     watcher, store, presence = watcher or Watcher(), workspace.store, Presence(workspace)
-    with store.exclusively():
-        with store.transaction() as db:
-            batches.recover(db)
-            noticing.retry_now(db)
-            requests.forget_all(db)
-            rounds.stop(db, workspace.clock.now())
+    with in_charge(workspace):
         async with Browser(workspace.settings.browser, store.data_dir) as browser:
             # One for every platform, since the owner may enable it later.
             workers = [Worker(workspace, name, browser, watcher) for name in platform_names()]

@@ -9,11 +9,10 @@ from autoreply import notices
 from autoreply.browser import Browser
 from autoreply.daemon import health
 from autoreply.daemon.greeter import Greeter
+from autoreply.daemon.start import in_charge
 from autoreply.daemon.worker import Watcher, Worker
 from autoreply.gate.rehearsal import rehearse
-from autoreply.greet import rounds
 from autoreply.phrases import BadInput
-from autoreply.store import batches, noticing
 from autoreply.workspace import Workspace
 
 
@@ -21,14 +20,9 @@ async def run_once(
     workspace: Workspace, watcher: Watcher | None = None, start_rounds: Callable[[], object] | None = None
 ) -> None:
     """Answers all that is unread, owed or queued. Given `start_rounds`, it greets instead."""
-    workspace.resume()  # refuse an unreadable file before anything is opened
     watcher = watcher or Watcher()
     settings, store = workspace.settings, workspace.store
-    with store.exclusively():
-        with store.transaction() as db:
-            batches.recover(db)
-            noticing.retry_now(db)
-            rounds.stop(db, workspace.clock.now())
+    with in_charge(workspace):
         if start_rounds:
             start_rounds()
         async with Browser(settings.browser, store.data_dir) as browser:
