@@ -2,9 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import chain
 
 from autoreply import notices
 from autoreply.agent.check import check as try_model
+from autoreply.agent.embedding import embed
+from autoreply.agent.failures import ProviderError
+from autoreply.agent.loop import Agent
 from autoreply.doctor import sites
 from autoreply.doctor.report import Blame, Check, Report, Result
 from autoreply.notices.destinations import NO_DESKTOP
@@ -16,17 +20,14 @@ from autoreply.workspace import Workspace
 async def examine(workspace: Workspace, platforms: Sequence[str], *, with_structure: bool = False) -> Report:
     settings = workspace.settings
     report = Report(settings.language)
-    on_sites, models, destinations = await asyncio.gather(
-        _sites(workspace, platforms, with_structure, report), _models(settings), _notices(settings)
+    groups = await asyncio.gather(
+        _sites(workspace, platforms, with_structure, report),
+        _models(settings),
+        _embeddings(settings),
+        _notices(settings),
     )
     read = phrase("doctor.settings_read", path=str(workspace.config), mode=settings.mode)
-    report.checks = [
-        Check("settings", Result.OK, (read,)),
-        _resume(workspace),
-        *on_sites,
-        *models,
-        *destinations,
-    ]
+    report.checks = [Check("settings", Result.OK, (read,)), _resume(workspace), *chain(*groups)]
     return report
 
 
@@ -79,6 +80,17 @@ async def _models(settings: Settings) -> list[Check]:
         _outcome("model", model.model, fault, phrase("doctor.model_answers"))
         for model, fault in zip(settings.models, faults, strict=True)
     ] or [Check("model", Result.UNCHECKED, (phrase("doctor.no_model"),))]
+
+
+async def _embeddings(settings: Settings) -> list[Check]:
+    """The panel falls back on text search, so a broken one is easily missed."""
+    if (model := settings.panel.embeddings) is None:
+        return []
+    try:
+        await embed(Agent([model]), model, ["autoreply"])
+    except ProviderError as error:
+        return [Check("embeddings", Result.FAILED, (error.phrase,), model.model)]
+    return [Check("embeddings", Result.OK, (phrase("doctor.model_answers"),), model.model)]
 
 
 async def _notices(settings: Settings) -> list[Check]:

@@ -26,7 +26,8 @@ def command(config: Path) -> list[str]:
 
 def warnings(settings: Settings) -> list[Phrase]:
     """A service does not see this shell's environment."""
-    names = dict.fromkeys(model.api_key_env for model in settings.models if model.api_key_env)
+    models = [*settings.models, settings.panel.embeddings]  # the daemon's console runs the panel
+    names = dict.fromkeys(model.api_key_env for model in models if model and model.api_key_env)
     return [
         phrase("service.key_in_shell" if os.environ.get(name) else "service.key_missing", name=name)
         for name in names

@@ -124,6 +124,18 @@ def test_a_backup_does_not_hide_a_model_that_refuses_real_requests(owner, model,
     assert KEY not in json.dumps(view)
 
 
+def test_the_embedding_model_is_tried_too(owner, model):
+    owner.set(platforms=NO_SITE, models=[], panel={"embeddings": model.settings})
+    vector = {"object": "embedding", "index": 0, "embedding": [1, 0]}
+    model.script = lambda request: web.json_response({"data": [vector], "model": "e"})
+    assert results(doctor(owner, "--json", status=0), "embeddings") == ["ok"]
+
+    model.script = lambda request: web.json_response({"error": {"message": "no such model"}}, status=400)
+    said = doctor(owner, status=1)
+    assert "Embedding model" in said
+    assert "no such model" in said
+
+
 def test_a_notice_that_cannot_be_delivered_fails(owner, model):
     model.script = lambda request: web.Response(status=500)
     owner.set(
