@@ -9,6 +9,7 @@ from autoreply import views
 from autoreply.cli.terminal import Terminal
 from autoreply.console import address
 from autoreply.daemon.worker import Watcher
+from autoreply.phrases import Phrase
 from autoreply.registry import adapter_class
 from autoreply.workspace import Workspace
 
@@ -31,6 +32,13 @@ class Narrator(Watcher):
         if found := views.status(self._workspace)["platforms"].get(platform):
             with suppress(OSError):  # a terminal that has gone is no fault of the platform's
                 self._terminal.platform(platform, found)
+
+    def store_changed(self, trouble: Phrase | None) -> None:
+        with suppress(OSError):
+            if trouble:
+                self._terminal.say("notice.store_broke", "yellow", why=trouble)
+            else:
+                self._terminal.say("notice.store_works", "green")
 
     def working(self, platform: str, chats_left: int | None) -> None:
         if self._progress is None:

@@ -11,7 +11,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
+from autoreply.phrases import Phrase
 from autoreply.settings import Settings
+from autoreply.store.database import explain
 from autoreply.workspace import Workspace
 
 LOCK_WAIT_SECONDS = 10  # others take the lock only for the instant in which they look
@@ -28,6 +30,10 @@ class Card:
     needs_restart: tuple[str, ...] = ()  # settings that have changed, but apply only to a new daemon
     store_error: str = ""
 
+    @property
+    def store_trouble(self) -> Phrase | None:
+        return explain(self.store_error) if self.store_error else None
+
 
 _CARD = TypeAdapter(Card)
 
@@ -37,7 +43,7 @@ class Presence:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._card = Card(os.getpid(), workspace.clock.now(), workspace.dry_run)
+        self.card = Card(os.getpid(), workspace.clock.now(), workspace.dry_run)
         self._written: dict[Path, bytes] = {}
 
     @contextmanager
@@ -52,27 +58,24 @@ class Presence:
                         path.unlink()
 
     def report_store_error(self, detail: str) -> None:
-        if detail != self._card.store_error:
-            self._card = replace(self._card, store_error=detail)
-            self.publish()
+        self.card = replace(self.card, store_error=detail)
+        self.publish()
 
     def report_needs_restart(self, keys: tuple[str, ...]) -> None:
-        self._card = replace(self._card, needs_restart=keys)
+        self.card = replace(self.card, needs_restart=keys)
         self.publish()
 
     def publish(self) -> None:
         workspace = self._workspace
         outline = workspace.settings.model_copy(update={"data_dir": workspace.store.data_dir.absolute()})
         fields = dict.fromkeys(_OUTLINE, True) | {"reply": {"max_per_day"}}
-        self._write(_card_path(workspace.store.data_dir), _CARD.dump_json(self._card))
+        self._write(_card_path(workspace.store.data_dir), _CARD.dump_json(self.card))
         self._write(_outline_path(workspace.config), outline.model_dump_json(include=fields).encode())
 
     def _write(self, path: Path, content: bytes) -> None:
         if self._written.get(path) != content:
-            with suppress(OSError):  # the disk may be full; housekeeping tries again
-                fresh = path.with_name(f"{path.name}.new")
-                fresh.write_bytes(content)
-                fresh.replace(path)
+            with suppress(OSError):  # housekeeping tries again
+                _replace(path, content)
                 self._written[path] = content
 
 
@@ -95,6 +98,16 @@ def last_good_settings(config: Path) -> Settings | None:
     except (OSError, ValueError):
         return None
     return settings if find(settings.data_dir) else None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    try:
+        fresh = path.with_name(f"{path.name}.new")
+        fresh.write_bytes(content)
+        fresh.replace(path)
+    except OSError:  # a full disk has no room for a new file, but the old one's block has
+        with path.open("r+b") as old:
+            old.write(content.ljust(path.stat().st_size))
 
 
 def _lock(data_dir: Path) -> FileLock:

@@ -14,7 +14,6 @@ from autoreply.greet import rounds
 from autoreply.phrases import Language, Phrase, phrase, say_all
 from autoreply.settings import Mode
 from autoreply.store import queries
-from autoreply.store.database import explain
 from autoreply.workspace import Workspace
 
 LEAST_FREE_BYTES = 1_000_000
@@ -75,8 +74,8 @@ def _notes(
         )
         if card.needs_restart:
             yield phrase("daemon.needs_restart", keys=", ".join(card.needs_restart))
-        if card.store_error:
-            yield explain(card.store_error)
+        if card.store_trouble:
+            yield card.store_trouble
     for problem in problems:
         yield phrase("daemon.last_good", why=problem)
     if shutil.disk_usage(workspace.store.data_dir).free < LEAST_FREE_BYTES:

@@ -63,7 +63,7 @@ async def carry_out(workspace: Workspace, worker: Worker, request: Request) -> N
     work = asyncio.create_task(_handle(workspace, worker, request.kind, request.arguments))
     try:
         while (await asyncio.wait([work], timeout=1))[1]:
-            with workspace.store.transaction() as db:
+            with workspace.store.reading() as db:
                 if db.get(Request, request.id) is None:
                     return
     finally:
@@ -94,9 +94,11 @@ async def _ask_daemon(workspace: Workspace, kind: str, platform: str, arguments:
     with store.transaction() as db:
         db.add(request := Request(platform=platform, kind=kind, arguments=arguments))
     try:
-        while presence.find(store.data_dir):
+        while card := presence.find(store.data_dir):
+            if trouble := card.store_trouble:  # it could not store a result
+                raise Problem(trouble.code, **trouble.values)
             await asyncio.sleep(LOOK_EVERY_SECONDS)
-            with store.transaction() as db:
+            with store.reading() as db:
                 row = db.get(Request, request.id)
             if row is None:
                 break

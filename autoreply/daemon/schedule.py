@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 
 import structlog
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
-from sqlalchemy.exc import DBAPIError
 
 from autoreply import notices
 from autoreply.agent.provider import load_litellm
@@ -17,6 +16,7 @@ from autoreply.gate.limits import in_active_hours
 from autoreply.gate.rehearsal import rehearse
 from autoreply.greet import rounds
 from autoreply.store import noticing
+from autoreply.store.database import STORE_ERRORS
 from autoreply.workspace import Workspace
 
 log = structlog.get_logger(__name__)
@@ -36,6 +36,7 @@ class Schedule:
         self._was_active = True
         self._told_version: int | None = None
         self._delivery: asyncio.Task[None] | None = None
+        self._outage = notices.Outage(workspace)
         # By default a job that falls due while the computer sleeps is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
 
@@ -72,7 +73,7 @@ class Schedule:
         self._was_active = active
 
     async def _start_rounds(self) -> None:
-        with suppress(DBAPIError):  # then a later tick does
+        with suppress(*STORE_ERRORS):  # then a later tick does
             rounds.start_those_due(self._workspace)
 
     async def _keep_house(self) -> None:
@@ -82,11 +83,15 @@ class Schedule:
         self._told_version = None  # some notices fall due by the time alone
 
     async def _tell_of_changes(self) -> None:
-        if self._delivery and not self._delivery.done():  # a slow service must not hold up this job
-            return
-        if (version := self._workspace.store.version()) != self._told_version:
-            self._told_version = version
-            self._delivery = asyncio.create_task(notices.tick(self._workspace))
+        if self._delivery is None or self._delivery.done():  # a slow service must not hold up this job
+            self._delivery = asyncio.create_task(self._deliver())
+
+    async def _deliver(self) -> None:
+        await self._outage.tick(trouble := self._presence.card.store_trouble)
+        with suppress(*STORE_ERRORS):  # the shifts meet it too, and report it
+            if not trouble and (version := self._workspace.store.version()) != self._told_version:
+                self._told_version = version
+                await notices.tick(self._workspace)
 
     async def _follow_settings(self) -> None:
         old, new = self._settings, self._workspace.settings
@@ -103,5 +108,5 @@ class Schedule:
             shift.settings_changed()
             shift.look_at_the_time()
         if new.models != old.models:
-            with suppress(DBAPIError), self._workspace.store.transaction() as db:  # else they come in time
+            with suppress(*STORE_ERRORS), self._workspace.store.transaction() as db:  # or they come later
                 noticing.retry_now(db)

@@ -85,7 +85,7 @@ class Shift:
         except STORE_ERRORS as error:
             if not self._store_failed:
                 log.exception("store failed", platform=self.worker.platform, step=self.worker.step)
-            self._presence.report_store_error(health.describe(error))
+            self._report_store_error(health.describe(error))
             self._store_failed, self._in_step, self._agenda = True, False, None
             return STORE_RETRY_SECONDS
         except Exception as error:
@@ -96,9 +96,14 @@ class Shift:
             return BEAT_SECONDS
         if self._store_failed:
             log.info("store recovered", platform=self.worker.platform)
-            self._presence.report_store_error("")
+            self._report_store_error("")
             self._store_failed = False
         return 0 if worked else BEAT_SECONDS
+
+    def _report_store_error(self, detail: str) -> None:
+        if bool(detail) != bool(self._presence.card.store_error):  # the other shifts meet it too
+            self._presence.report_store_error(detail)
+            self._watcher.store_changed(self._presence.card.store_trouble)
 
     async def _turn(self) -> bool:
         """Do the most urgent thing, if there is any."""

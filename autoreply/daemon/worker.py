@@ -26,6 +26,7 @@ from autoreply.contract import (
 )
 from autoreply.daemon import health, page_budget
 from autoreply.daemon.wear import Wear
+from autoreply.phrases import Phrase
 from autoreply.registry import build_adapter
 from autoreply.store import batches, noticing, queries
 from autoreply.store.database import STORE_ERRORS
@@ -46,6 +47,9 @@ class Watcher:
 
     def health_changed(self, platform: str) -> None:
         """Also called once at the daemon's start."""
+
+    def store_changed(self, trouble: Phrase | None) -> None:
+        """The database has failed, or works again."""
 
     def working(self, platform: str, chats_left: int | None) -> None:
         """None while the list is being scanned."""

@@ -1,5 +1,6 @@
 """Tells the owner when they are needed, on the desktop and through apprise."""
 
 from autoreply.notices.delivery import test, tick, view
+from autoreply.notices.outage import Outage
 
-__all__ = ["test", "tick", "view"]
+__all__ = ["Outage", "test", "tick", "view"]

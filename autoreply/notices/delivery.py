@@ -63,6 +63,10 @@ def view(db: Session, settings: Settings) -> list[dict[str, Any]]:
     return found
 
 
+def retry_after(failures: int) -> timedelta:
+    return min(FIRST_RETRY * (1 << min(failures, 10)), LONGEST_RETRY)
+
+
 def _calm_state(cursor: NoticeCursor) -> str:
     if cursor.error:
         return "unavailable"
@@ -83,7 +87,7 @@ async def _deliver(workspace: Workspace, destination: Destination, last: bool) -
                 cursor.through, cursor.retry_at = through, None
                 return
             # Set before sending: it keeps an overlapping tick away, and a crash leads to another attempt.
-            cursor.retry_at = now + min(FIRST_RETRY * 2 ** min(cursor.failures, 10), LONGEST_RETRY)
+            cursor.retry_at = now + retry_after(cursor.failures)
         why = await destination.send(*compose(lines, language))
         with workspace.store.transaction() as db:
             _record(_cursor(db, destination, now), destination, through, why, workspace.clock.now())

@@ -1,6 +1,7 @@
 import pytest
 
 from autoreply.browser import Browser
+from autoreply.demo.model import ScriptedModel
 from autoreply.demo.site import Opening
 from tests.daemon.running import HELLO, Daemon
 
@@ -30,6 +31,15 @@ def ask(sites):
         return chat
 
     return start
+
+
+@pytest.fixture
+def phone(owner):
+    """The notices that have arrived. A scripted model is also a server that keeps each request's JSON."""
+    with ScriptedModel(lambda request: "").served() as webhook:
+        url = webhook.settings["api_base"].replace("http", "json")
+        owner.set(platforms={"enabled": ["boss"]}, notify={"urls": [url], "digest": False})
+        yield webhook.requests
 
 
 @pytest.fixture

@@ -5,14 +5,17 @@ import contextlib
 import socket
 import sqlite3
 import sys
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import event
 from structlog.testing import capture_logs
 
-from autoreply import actions
-from autoreply.daemon import recovery, requests
+from autoreply import actions, browser
+from autoreply.daemon import lookout, recovery, requests
+from autoreply.daemon.worker import Worker
 from autoreply.demo.site import Fault
+from autoreply.notices import outage
 from tests.daemon.running import until
 
 pytestmark = pytest.mark.usefixtures("by_rule")
@@ -73,6 +76,21 @@ async def test_closed_windows_and_a_dead_browser_come_back(sites, daemon, ask, p
         for name, chat in {name: ask(name) for name in sites}.items():
             await daemon.until_answered(sites[name], chat)
     assert [len(site.received) for site in sites.values()] == [2, 2]
+
+
+async def test_a_hung_tab_is_replaced(owner, sites, daemon, ask, pages, monkeypatch):
+    look = Worker.has_news  # with its own deadlines, this would take over a minute
+    monkeypatch.setattr(Worker, "has_news", lambda worker: asyncio.wait_for(look(worker), 2))
+    monkeypatch.setattr(lookout, "QUIET_SECONDS", 0.5)
+    monkeypatch.setattr(browser, "HUNG_SECONDS", 2)
+    owner.set(platforms={"enabled": ["boss"]})
+    await daemon.start()
+    hung = pages["boss"]
+    await hung.evaluate("setTimeout(() => { for (;;); }, 100)")
+    await daemon.until_state("boss", "retrying")
+
+    await daemon.until_answered(sites["boss"], ask("boss"))
+    assert hung.is_closed()
 
 
 async def test_a_lost_network_backs_off_and_mentions_the_proxy(owner, sites, daemon, ask, pages, dead_proxy):
@@ -143,17 +161,23 @@ async def test_a_changed_layout_stops_sending(owner, sites, daemon, ask):
     await daemon.until_answered(site, chat)
 
 
-async def test_a_store_that_cannot_be_written_is_waited_out(owner, sites, daemon, ask):
+async def test_a_store_that_cannot_be_written_is_told_and_waited_out(
+    owner, sites, daemon, ask, phone, monkeypatch
+):
     def refuse(connection, cursor, statement, *_):
         if statement.startswith(("INSERT", "UPDATE")):
             raise sqlite3.OperationalError("database or disk is full")
 
-    owner.set(platforms={"enabled": ["boss"]})
+    monkeypatch.setattr(outage, "MUST_LAST", timedelta())
     await daemon.start()
-    engine = owner.workspace.store._engine
+    store = owner.workspace.store
+    (store.data_dir / "daemon.json.new").mkdir()  # no new file can be written either
+    engine = store._engine
     event.listen(engine, "before_cursor_execute", refuse)
     chat = ask("boss")
     await daemon.until(lambda: "disk is full" in str(daemon.status()["notes"]))
+    await daemon.until(lambda: phone)
+    assert "disk is full" in phone[0]["message"]
     assert sites["boss"].received == []
 
     event.remove(engine, "before_cursor_execute", refuse)

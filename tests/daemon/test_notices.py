@@ -2,19 +2,7 @@
 
 import threading
 
-import pytest
-
-from autoreply.demo.model import ScriptedModel
 from tests.owner import decision
-
-
-@pytest.fixture
-def phone(owner):
-    """The notices that have arrived. A scripted model is also a server that keeps each request's JSON."""
-    with ScriptedModel(lambda request: "").served() as webhook:
-        url = webhook.settings["api_base"].replace("http", "json")
-        owner.set(platforms={"enabled": ["boss"]}, notify={"urls": [url], "digest": False})
-        yield webhook.requests
 
 
 async def test_an_invitation_reaches_the_owner_and_gets_no_reply(sites, daemon, ask, by_rule, phone):

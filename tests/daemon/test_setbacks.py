@@ -13,10 +13,12 @@ from autoreply import views
 from autoreply.cli.progress import Narrator
 from autoreply.cli.terminal import Terminal
 from autoreply.contract import Challenge
+from autoreply.daemon import requests
 from autoreply.daemon.presence import Presence
 from autoreply.daemon.shift import Shift
 from autoreply.daemon.worker import Watcher
-from tests.daemon.running import HELLO
+from autoreply.phrases import Problem
+from tests.daemon.running import HELLO, PATIENCE_SECONDS
 from tests.desk import Desk
 
 
@@ -59,6 +61,13 @@ async def test_a_store_that_is_locked_on_waking_does_not_spare_the_reload(owner,
     owner.clock.skip(hours=1)
     await shift.run(stop)
     assert reloads == [True]
+
+
+async def test_a_command_does_not_wait_for_a_daemon_that_cannot_store_its_result(owner):
+    presence = Presence(owner.workspace)
+    presence.report_store_error("database or disk is full")
+    with presence.announced(), pytest.raises(Problem, match="disk is full"):
+        await asyncio.wait_for(requests.perform(owner.workspace, "doctor", ["boss"]), PATIENCE_SECONDS)
 
 
 async def test_a_chat_that_trips_a_bug_goes_to_the_owner_and_lets_the_others_pass(owner, desk):
