@@ -153,7 +153,7 @@ class Browser:
 
     def _executable(self, driver: Playwright) -> Path:
         if wanted := self._settings.executable:
-            if found := shutil.which(Path(wanted).expanduser()):
+            if found := shutil.which(str(Path(wanted).expanduser())):  # Windows wants text before 3.12
                 return Path(found)
             raise BadInput("browser.no_such_executable", path=wanted)
         found_path = next(installed_browsers(), Path(driver.chromium.executable_path))
