@@ -207,6 +207,47 @@ def test_a_time_that_was_changed_is_asked_about(later, choices):
     assert short(reading.choices(FRIDAY)) == choices
 
 
+@pytest.mark.parametrize(
+    "chat",
+    [
+        ["请在周一下午5点前回复是否参加面试"],
+        ["请在周四下午3点回复"],
+        ["面试安排在周四，请下午5点前回复"],
+        ["测评截止时间是明天中午12点，做完我们再约面试"],
+        ["面试结果周一下午6点出来"],
+        ["我明天上午10点给你打电话沟通下面试安排"],
+        ["面试表现很好，入职时间：下周一上午9点"],
+        ["周四下午3点是另一位候选人的面试"],
+        ["如果一面通过，周四下午3点终面"],
+        ["想约您面试", "我周四下午3点有面试"],
+        ["想约您面试", "笔试是什么时候", "周四下午3点"],
+        ["周四来面试吧", "好", "我下午4点跟面试官确认下时间"],
+        ["周四下午3点面试", "好的", "刚刚发错人了"],
+        ["周四下午3点面试", "提前一天可以吗"],
+        ["周四下午3点面试", "好", "这个岗位已经招到人了"],
+        ["面试通过啦，下周一上午9点来公司"],
+        ["想约面试，你几点下课", "明天下午4点"],
+        ["周三下午3点面试", "好", "那周四下午4点面试请周二前回复"],
+    ],
+)
+def test_a_time_that_may_be_for_something_else_is_not_taken(chat):
+    assert read(*chat).certain(FRIDAY) is None
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        ["面试定在周四下午3点，请在周一前回复确认"],
+        ["请于下周一18:00前确认，面试时间为12月31日15:00"],
+        ["周四下午3点方便面试吗", "可以的", "好的，请在明天中午12点前把作品集发我"],
+        ["诚邀您于12月31日15:00参加我司Java开发岗位的面试，如不能参加请提前1天告知"],
+        ["周四下午3点面试官要看看有没有会", "好", "定了，周四下午3点面试"],
+    ],
+)
+def test_the_interview_is_found_among_other_times(chat):
+    assert short([read(*chat).certain(FRIDAY)]) == ["12-31 15:00"]
+
+
 def test_a_later_round_is_no_change():
     first = Message("1", Sender.RECRUITER, Kind.TEXT, "明天下午3点面试", FRIDAY - timedelta(days=3))
     second = Message("2", Sender.RECRUITER, Kind.TEXT, "二面约在下周一上午10点", FRIDAY)

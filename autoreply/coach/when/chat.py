@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
 from autoreply.clock import CHINA
+from autoreply.coach.when import purpose
 from autoreply.coach.when.days import counts_from, day_in
 from autoreply.coach.when.hours import hour_in
 from autoreply.coach.when.options import Options, T, options
@@ -17,8 +18,7 @@ from autoreply.phrases import Phrase, phrase
 
 MAX_CHOICES = 6
 
-_INTERVIEW = re.compile("面试|面谈|[一二三初复终]面|复试|interview")
-_IF = re.compile(r"(?:如果?|若|要是)[^。!?;\n]*")
+_INTERVIEW = re.compile(purpose.INTERVIEW)
 _CHANGE = re.compile(
     r"改[到成为在期约天个一]|[改换].{0,3}时间|换[到成]|调整?到|挪|推迟|推到|延[期后迟]|顺延|提前到|[早晚]一?点吧"
     r"|(?:提前|[早晚]).{1,3}小时|取消|暂[停缓]|另[约行]|再约|待定|招满|不用来|有变|冲突|有事|不合适"
@@ -26,8 +26,6 @@ _CHANGE = re.compile(
     r"|往[前后][推延调移]|出差了|[职岗]位.{0,4}(?:关闭|关了|冻结)|[没未]确定"
     r"|[来去到]不[了成]|来不及|赶不[上到]|不能参加|[无没]办?法|cancel|reschedul|postpone"
 )
-_SETTLES = re.compile("吧|可以|好的|行|见|就|定|约|没问题|方便|有空|ok|记得|准时|怎么样|如何|面试(?!官)")
-_FEW_WORDS = 3  # beside a day or a time, too few to say anything else about it
 
 
 @dataclass
@@ -36,6 +34,7 @@ class Reading:
     hour: Options[time] | None = None
     minutes: int | None = None  # if an end was named
     change: Phrase | None = None
+    aside: Phrase | None = None  # words that a plain invitation would not have
     replaced: list[datetime] = field(default_factory=list)  # by the change, if it was one
     messages: list[Message] = field(default_factory=list)  # those that it rests on
 
@@ -51,7 +50,7 @@ class Reading:
         if not (self.day or self.hour):
             return [phrase("calendar.nothing")]
         found = [
-            self.change,
+            self.change or (self.aside if self.moments else None),
             self.day.doubt if self.day else phrase("calendar.no_day"),
             self.hour.doubt if self.hour else phrase("calendar.no_time"),
             phrase("calendar.past") if self.is_over(now) else None,
@@ -72,8 +71,7 @@ class Reading:
 
 
 def read_words(words: str, written: datetime) -> Reading:
-    text = Text.of(words[:MAX_CHARS]).squeezed()
-    return Reading(day_in(text, written.astimezone(CHINA)), *hour_in(text))
+    return _read(Text.of(words[:MAX_CHARS]).squeezed(), written)
 
 
 def read_chat(messages: Sequence[Message]) -> Reading:
@@ -81,6 +79,10 @@ def read_chat(messages: Sequence[Message]) -> Reading:
     first = next((place for place, each in enumerate(spoken) if _is_invitation(each)), 0)
     reading = _follow(spoken[first:])
     return reading if reading.hour or reading.day else _follow(spoken)  # the time may have come first
+
+
+def _read(text: Text, written: datetime) -> Reading:
+    return Reading(day_in(text, written.astimezone(CHINA)), *hour_in(text))
 
 
 def _is_invitation(message: Message) -> bool:
@@ -92,10 +94,18 @@ def _is_invitation(message: Message) -> bool:
 def _follow(messages: Sequence[Message]) -> Reading:
     reading = Reading()
     for message in messages:
-        said, change = read_words(message.text, message.at), _change_in(message.text)
+        text = purpose.without_deadlines(Text.of(message.text[:MAX_CHARS]).squeezed())
+        said, change = _read(text, message.at), _change_in(message.text)
         if (said.day or said.hour) and reading.is_over(message.at):
             reading = Reading()  # another round
-        if not (said.day or said.hour or (change and reading.messages)):
+        afresh, aside = purpose.unusual(text)
+        if message.kind is not Kind.TEXT and not (said.day or said.hour):
+            aside = None  # a card's stock words
+        if afresh and (not reading.messages or (said.day and said.hour)):
+            reading.aside = None
+        if aside:
+            reading.aside = phrase("calendar.mentioned", words=aside[:60])
+        if not (said.day or said.hour or ((change or aside) and reading.messages)):
             continue
         if reading.day and said.day and counts_from(reading.day, said.day):
             said.day = options(f"{reading.day.words} {said.day.words}", list[date](), "qualified")
@@ -104,8 +114,6 @@ def _follow(messages: Sequence[Message]) -> Reading:
             reading.replaced = reading.moments
         if change:
             reading.change = phrase("calendar.changed", words=change)
-        elif reading.messages and _only_mentions(said, message.text):
-            reading.change = reading.change or phrase("calendar.mentioned", words=message.text[:60])
         if said.minutes or _conflicts(reading.hour, said.hour):
             reading.minutes = said.minutes
         reading.day, reading.hour = _updated(reading.day, said.day), _updated(reading.hour, said.hour)
@@ -116,15 +124,8 @@ def _follow(messages: Sequence[Message]) -> Reading:
 def _change_in(words: str) -> str | None:
     """ "如果不方便可以改" changes nothing."""
     text = Text.of(words[:MAX_CHARS])
-    found = _CHANGE.search(blanked(text.plain, (each.span() for each in _IF.finditer(text.plain))))
+    found = _CHANGE.search(blanked(text.plain, (each.span() for each in purpose.IF.finditer(text.plain))))
     return text.quote(*found.span()) if found else None
-
-
-def _only_mentions(said: Reading, words: str) -> bool:
-    """周三我有课 names a day without choosing it, and there are too many ways to refuse to list them."""
-    named = [each.words for each in (said.day, said.hour) if each]
-    says_more = sum(map(str.isalnum, words)) - len("".join(named)) >= _FEW_WORDS
-    return says_more and not Text.of(words[:MAX_CHARS]).find(_SETTLES)
 
 
 def _conflicts(earlier: Options[T] | None, later: Options[T] | None) -> bool:

@@ -46,17 +46,19 @@ _FAR_OFF = re.compile("[月后]")
 _AN_OFFER = re.compile(r"[ ,]*(?:[上中下]午|[早晚\d或和、/]|还是|[一二两三四五六七八九十]+点)|.{0,4}面")
 
 
+def days_named(text: Text) -> list[re.Match[str]]:
+    found = [each for each in _DAY.finditer(text.plain) if not _is_a_house_number(each)]
+    if len(found) < 2:
+        return found
+    return [  # 今天看了您的简历，周三来面试
+        each for each in found if each["days"] not in ("昨", "今") or _AN_OFFER.match(text.plain, each.end())
+    ]
+
+
 def day_in(text: Text, written: datetime) -> Options[date] | None:
     """`written` is in China time."""
-    found = [each for each in _DAY.finditer(text.plain) if not _is_a_house_number(each)]
-    unread = blanked(text.plain, (each.span() for each in found))
-    if len(found) > 1:  # 今天看了您的简历，周三来面试
-        offered = (
-            each
-            for each in found
-            if each["days"] not in ("昨", "今") or _AN_OFFER.match(text.plain, each.end())
-        )
-        found = list(offered)
+    found = days_named(text)
+    unread = blanked(text.plain, (each.span() for each in _DAY.finditer(text.plain)))
     days: list[Options[date]] = []
     for before, each in zip([None, *found], found, strict=False):
         day = _read(each, text.quote(*each.span()), written)

@@ -26,7 +26,7 @@ _TIME = re.compile(
               (?P<minute>{NUMBER})(?![十楼层号个]|分钟|小时)分? )?
         | (?=[ap]m\b) )
       (?:[ ]?(?P<half>[ap]m)\b)?
-      (?P<rough>[ ]?(?:左右|前后|[以之]?[前后](?![来往台端])|多|[差过]{NUMBER}
+      (?P<rough>[ ]?(?:左右|前后|[以之]?[前后](?![来往台端])|多|[差过]{NUMBER}分?
         | (?:或者?|还是)[更再]?[早晚]一?[点些]))?
     | (?P<only_period>{_PERIOD})(?!好)
     """,
@@ -42,9 +42,13 @@ _OTHER_ZONE = re.compile(
 )
 
 
+def times_named(text: Text) -> list[re.Match[str]]:
+    return [each for each in _TIME.finditer(text.plain) if not _is_a_little(each)]
+
+
 def hour_in(text: Text) -> tuple[Options[time] | None, int | None]:
     """The start, and the length in minutes if an end is named too."""
-    found = [each for each in _TIME.finditer(text.plain) if not _is_a_little(each)]
+    found = times_named(text)
     exact = [each for each in found if each["hour"]]
     periods = [
         _whole_period(text.quote(*each.span()), each["only_period"]) for each in found if not each["hour"]
