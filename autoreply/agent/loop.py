@@ -41,6 +41,7 @@ class Task(Generic[Answer]):
     answer: type[Answer]
     objection: Callable[[Answer], str | None] = lambda _: None  # to an answer of the right shape
     shorten: Callable[[Context], Context | None] = lambda _: None  # None when nothing more can be spared
+    patience: int = 1  # times the model's timeout
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Agent:
         raise failure
 
     async def _ask(self, task: Task[Answer], model: ModelSettings, failure: NoAnswer) -> Answer:
+        model = model.model_copy(update={"timeout_seconds": model.timeout_seconds * task.patience})
         caller = Caller(await locate(model), self.ledger, self.clock)
         context, correction, asks = task.context, list[Turn](), 0
         while asks < ASKS_PER_MODEL:

@@ -13,11 +13,13 @@ from autoreply.coach.asking import ask
 from autoreply.coach.material import Material
 from autoreply.coach.placeholders import Masked
 from autoreply.coach.tailoring_marks import Mark, Marker
+from autoreply.coach.tailoring_moves import moved
 from autoreply.phrases import Phrase, phrase
 from autoreply.store.tables import Preparation
 from autoreply.workspace import Workspace
 
 KIND = "tailoring"
+PATIENCE = 4  # a model's timeout suits a short reply, and here it writes out the whole résumé
 
 
 class Rewritten(BaseModel):
@@ -54,7 +56,8 @@ async def tailor(workspace: Workspace, material: Material) -> Preparation:
     material.require_job()
     material.require_resume()
     masked = Masked.of(material.situation)
-    rewritten = await ask(workspace, Task(KIND, material.context() | {"resume": masked.text}, Rewritten))
+    task = Task(KIND, material.context() | {"resume": masked.text}, Rewritten, patience=PATIENCE)
+    rewritten = await ask(workspace, task)
     # Grounding a long résumé takes seconds, which would stall the console.
     tailoring = await asyncio.to_thread(_compared, masked, rewritten, Marker(material.situation))
     return results.keep(workspace, KIND, material, tailoring)
@@ -70,11 +73,13 @@ def _diff(masked: Masked, mended: str, marker: Marker) -> Iterator[Line]:
     old, new = (
         [line.rstrip() for line in text.split("\n") if line.strip()] for text in (masked.text, mended)
     )
+    misplaced = moved(old, new)
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     for tag, old_from, old_to, new_from, new_to in changes:
-        for line in old[old_from:old_to]:
-            yield Line(change="kept" if tag == "equal" else "removed", text=masked.filled(line))
-        for line in new[new_from:new_to] if tag != "equal" else ():
-            yield Line(
-                change="added", text=masked.filled(line), marks=[] if line in old else marker.marks(line)
-            )
+        for line in old[old_from:old_to] if tag != "equal" else ():
+            yield Line(change="removed", text=masked.filled(line))
+        for place, line in enumerate(new[new_from:new_to], new_from):
+            marks = [] if line in old else marker.marks(line)
+            # A kept line has moved too, if the heading above it has.
+            marks += [Mark(words=words, reason="moved") for words in misplaced.get(place, ())]
+            yield Line(change="kept" if tag == "equal" else "added", text=masked.filled(line), marks=marks)

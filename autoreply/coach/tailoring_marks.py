@@ -25,7 +25,7 @@ _REASONS = {
 
 class Mark(BaseModel):
     words: str
-    reason: str  # "unsupported", or a value of `_REASONS`
+    reason: str  # "unsupported", "moved", or a value of `_REASONS`
 
 
 class Marker:

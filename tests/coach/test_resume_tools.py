@@ -1,6 +1,7 @@
 """Job analysis, résumé questions and tailoring, through their commands and a scripted model."""
 
 import json
+import re
 import threading
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from autoreply.coach.material import gather
 from autoreply.coach.placeholders import Masked
 from autoreply.coach.tailoring import tailor
 from autoreply.coach.tailoring_marks import Marker
+from autoreply.coach.tailoring_moves import moved
 from autoreply.contract import Kind, Sender
 from autoreply.demo.model import refusal
 from tests.commands import command
@@ -73,8 +75,14 @@ def test_the_brief_is_the_stored_messages_whatever_the_model_says(owner, model, 
     assert [each["kind"] for each in coach(owner, "list")] == ["analysis"]
     assert len(model.requests) == 1
 
+    command(owner, "export", job.with_suffix(".csv"), "--coach", status=2)
+    command(owner, "export", saved := job.with_suffix(".json"), "--coach")
+    assert json.loads(saved.read_bytes()) == [result]
+
     command(owner, "erase", "--yes")
     assert coach(owner, "list") == []
+    stored = (file.read_bytes() for file in owner.workspace.store.data_dir.rglob("*") if file.is_file())
+    assert not any("没用过".encode() in each for each in stored)
 
 
 @pytest.mark.parametrize(("language", "named"), [("en", "English"), ("zh", "简体中文")])
@@ -204,6 +212,50 @@ def test_only_the_original_resume_is_evidence(owner, job, line, words):
     owner.set(profile={"facts": {"证书": "持有 PMP 证书"}})
     marks = Marker(gather(owner.workspace, description=JOB).situation).marks(line)
     assert any(words in each.words for each in marks) if words else marks == []
+
+
+LED, TESTED = "带4人小组，负责排期和代码评审。", "用 pytest 编写单元测试。"
+LAYOUTS = {
+    "markdown": lambda text: text,
+    "pdf": lambda text: re.sub(r"(?m)^[#-]+ ", "", text).replace("工程师，20", "工程师\n20"),
+}
+
+
+def with_employers_swapped(text):
+    start, first, second, end = re.split("(?=### |## 技能)", text)
+    return start + second + first + end
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda text: text.replace(TESTED, LED), ["带4人小组", "负责排期和代码评审"]),
+        (lambda text: text.replace(TESTED, "编写单元测试，调度每日的对账任务。"), ["调度每日的对账任务"]),
+        (lambda text: text.replace("用 Celery 异步", "用 Kafka 异步"), ["Kafka"]),
+        (lambda text: text.replace("网络，后端", "网络，高级后端"), ["高级后端工程师"]),
+        (lambda text: text.replace(TESTED, "用 Python 和 pytest 编写单元测试。"), []),
+        (lambda text: text.replace("## 工作经历", f"## 个人优势\n- {LED}\n## 工作经历"), []),
+        (with_employers_swapped, []),
+    ],
+)
+def test_words_under_another_employer_are_found(layout, change, words):
+    old, new = (LAYOUTS[layout](text).splitlines() for text in (RESUME, change(RESUME)))
+    found = moved([*filter(None, old)], [*filter(None, new)])
+    assert [each for line in found.values() for each in line] == words
+
+
+def test_a_kept_line_is_marked_if_its_heading_is_gone(owner, model, job):
+    model.script = lambda request: {"resume": re.sub("### 溪石.*", "", shown_resume(request))}
+    [line] = [each for each in coach(owner, "tailor", "--job", job)["diff"] if TESTED in each["text"]]
+    assert (line["change"], [each["reason"] for each in line["marks"]]) == ("kept", ["moved"])
+    assert "under another employer" in command(owner, "coach", "show", 1)
+
+
+def test_writing_out_a_resume_gets_more_time_than_a_reply(owner, model, job):
+    owner.set(models=[model.settings | {"timeout_seconds": 50}])
+    model.script = lambda request: refusal(408, "too slow")
+    assert "within 200 s" in command(owner, "coach", "tailor", "--job", job, status=1)
 
 
 def test_a_tailored_resume_is_a_marked_diff_and_no_file_is_overwritten_unasked(owner, model, job, tmp_path):
