@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import threading
 import time
 
@@ -134,7 +135,7 @@ async def test_a_cancelled_stream_is_closed_and_counts_towards_the_cap(route, ow
 
 
 async def test_a_stream_has_its_list_price(owner, model):
-    owner.set(models=[model.settings | {"model": "deepseek/deepseek-chat"}], budget={"currency": "USD"})
+    owner.set(models=[model.settings | {"model": "deepseek/deepseek-flash"}], budget={"currency": "USD"})
     model.script = lambda request: "问：第一个问题"
     await spoken(owner, [])
     assert usage(owner)["cost"] > 0
@@ -148,11 +149,36 @@ async def test_a_server_that_will_not_count_tokens_still_streams(owner, model):
     assert calls(owner) == [(False, True)]
 
 
-async def test_ollama_is_not_streamed_since_its_tags_would_be_lost(owner, model):
+def ollama(*pieces, end="stop"):
+    messages = [each if isinstance(each, dict) else {"content": each} for each in pieces]
+    lines = [{"message": each, "done": False} for each in messages]
+    if end:
+        counts = {"prompt_eval_count": 900, "eval_count": 60}
+        lines.append({"message": {"content": ""}, "done": True, "done_reason": end} | counts)
+    return web.Response(text="".join(json.dumps({"model": "scripted"} | each) + "\n" for each in lines))
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        [],
+        ["<think>", "问：秘密", "</think>"],
+        ["秘密", "</think>"],
+        [{"content": "", "thinking": "问：秘密"}],
+    ],
+)
+async def test_ollama_is_streamed_without_its_reasoning(owner, model, reasoning):
     owner.set(models=[model.settings | {"model": "ollama_chat/scripted"}])
-    message = {"role": "assistant", "content": "\n<think>秘密</think>第一个问题"}
-    answer = {"model": "scripted", "message": message, "done": True, "done_reason": "stop"}
-    model.script, shown = lambda request: web.json_response(answer), []
+    model.script, shown = lambda request: ollama(*reasoning, "问：第一", "个问题"), []
     await spoken(owner, shown)
-    assert shown == ["第一个问题"]
-    assert not any(request.get("stream") for request in model.requests)
+    assert shown == ["第一", "个问题"]
+    assert [(each["stream"], each["options"]["num_ctx"]) for each in model.requests] == [(True, 8192)]
+    assert usage(owner)["input_tokens"] == 900
+
+
+@pytest.mark.parametrize("end", [None, "length"])
+async def test_an_ollama_stream_that_stops_short_is_broken(owner, model, end):
+    owner.set(models=[model.settings | {"model": "ollama_chat/scripted"}])
+    model.script = lambda request: ollama("问：第一", end=end)
+    with pytest.raises(NoAnswer):
+        await spoken(owner, [])

@@ -101,13 +101,14 @@ async def stream(
     endpoint: Endpoint, turns: list[Turn], fields: dict[str, Any], deadline: float, hear: Hear
 ) -> Completion:
     """As `complete`, and each piece goes to `hear` when it arrives."""
-    if endpoint.provider in OLLAMA:
-        # In Ollama's stream, litellm drops the tags around reasoning and keeps the reasoning.
+    if endpoint.provider == "ollama":  # the older route, whose stream loses the tags around reasoning
         completion = await complete(endpoint, turns, fields | {"stream_options": None}, deadline)
         hear(completion.text, "")
         return completion
     async with _until(deadline, endpoint):
         response = await _request(endpoint, turns, _arguments(endpoint, turns, fields) | {"stream": True})
+    if endpoint.provider == "ollama_chat":
+        _keep_tags(response.completion_stream)
     text = ""
     usage: Any = None
     async with aclosing(response):
@@ -153,6 +154,19 @@ def unfinished(endpoint: Endpoint, turns: list[Turn], text: str) -> Completion:
     """A call that was cut short is billed all the same, though no count comes."""
     tokens = _estimate(turns, text)
     return Completion(text, False, *tokens, _price_of(endpoint, *tokens), True)
+
+
+def _keep_tags(chunks: Any) -> None:
+    """In Ollama's stream, litellm drops the tags around reasoning and passes the reasoning off as text."""
+    parse = chunks.chunk_parser
+
+    def as_it_came(chunk: dict[str, Any]) -> Any:
+        parsed = parse(chunk)
+        delta, message = parsed.choices[0].delta, chunk["message"]
+        delta.content, delta.reasoning_content = message.get("content"), message.get("thinking")
+        return parsed
+
+    chunks.chunk_parser = as_it_came
 
 
 def _estimate(turns: list[Turn], text: str) -> tuple[int, int]:
