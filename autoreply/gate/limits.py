@@ -46,14 +46,11 @@ def why_reply_waits(settings: Settings, now: datetime, sent_today: int) -> Phras
     return None
 
 
-_FIXED_HOLIDAYS = {(1, 1), (5, 1), (5, 2), (10, 1), (10, 2), (10, 3)}  # by statute, in every year
-
-
 def is_workday(day: date) -> bool:
     try:
         return bool(chinese_calendar.is_workday(day))
     except NotImplementedError:  # the State Council names a year's holidays only in the autumn before
-        return day.weekday() < 5 and (day.month, day.day) not in _FIXED_HOLIDAYS
+        return day.weekday() < 5
 
 
 def off_duty(settings: Settings, now: datetime) -> Phrase | None:

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from autoreply.coach.panel.house_rules import rules_in
@@ -5,6 +7,7 @@ from autoreply.coach.panel.papers import Papers, read_paper
 from autoreply.coach.panel.people import Person, candidate_in, interviewers_in
 from autoreply.coach.panel.reviewers import is_in
 from autoreply.coach.panel.search import best_first, relevance
+from autoreply.coach.panel.tools import working_days
 from autoreply.phrases import BadInput
 
 
@@ -83,3 +86,7 @@ def test_a_file_that_cannot_be_read_is_not_called_a_resume(tmp_path, name, conte
 
 def test_a_long_run_of_dotted_words_is_passed_over_once():
     assert candidate_in("a." * 100_000 + " chen.shili@example.com").address == "chen.shili@example.com"
+
+
+def test_no_interview_is_offered_on_new_years_day_of_a_year_that_the_calendar_lacks():
+    assert working_days(date(2098, 12, 30))[:2] == [date(2098, 12, 31), date(2099, 1, 2)]

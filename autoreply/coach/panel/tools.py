@@ -26,6 +26,7 @@ DOMAIN = "rehearsal.invalid"  # no mail can reach it
 DAYS_OFFERED = 10
 INTERVIEWERS_OFFERED = 10
 HOURS = range(9, 18)
+FIXED_HOLIDAYS = {(1, 1), (5, 1), (5, 2), (10, 1), (10, 2), (10, 3)}  # also in a year that the calendar lacks
 
 
 class CalendarEntry(BaseModel):
@@ -127,7 +128,8 @@ class Tools:
 def working_days(today: date) -> list[date]:
     """The next few, by China's calendar."""
     days = (today + timedelta(days=ahead) for ahead in count(1))
-    return list(islice(filter(is_workday, days), DAYS_OFFERED))
+    working = (day for day in days if is_workday(day) and (day.month, day.day) not in FIXED_HOLIDAYS)
+    return list(islice(working, DAYS_OFFERED))
 
 
 def particulars(interview: Interview, sitting: Sitting) -> list[str]:
