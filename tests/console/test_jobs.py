@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from playwright.async_api import expect
 from sqlalchemy import select
@@ -48,6 +49,16 @@ async def test_a_job_links_to_its_inbox_item_and_then_to_its_chat(client, owner)
     page = client.get("/jobs")
     assert counts(page)["sent"] == 1
     assert 'href="/conversations/1"' in page.text
+
+
+def test_a_job_links_to_its_page_on_the_site_and_to_no_script(client, owner):
+    links = ("https://www.zhipin.com/job_detail/a~.html", "javascript:alert(1)")
+    ids = found(owner, {}, {})
+    with owner.workspace.store.transaction() as db:
+        for lead, link in zip([db.get(Lead, each) for each in ids], links, strict=True):
+            lead.posting = replace(lead.posting, link=link)
+    page = client.get("/jobs").text
+    assert re.findall(r'href="([^"]*)"[^>]*rel="noreferrer">See the job on BOSS', page) == [links[0]]
 
 
 def test_only_a_running_daemon_is_asked_for_a_round(client, owner):
