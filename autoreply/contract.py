@@ -71,6 +71,7 @@ class Conversation:
     job: Job | None = None
     messages: tuple[Message, ...] = ()  # oldest first
     read_by_recruiter: bool | None = field(default=None, compare=False)  # of the owner's last message
+    presets: tuple[str, ...] = field(default=(), compare=False)  # ids of the owner's preset greetings
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class ChatRow:
 
 @dataclass(frozen=True)
 class ChatList:
-    account: str  # the owner's id on the platform
+    account: str  # the owner's id on the platform; empty only if there are no rows and the page tells none
     rows: tuple[ChatRow, ...]  # newest first
 
 
@@ -144,6 +145,8 @@ class Obstacle(StrEnum):
     CALLED_OFF = "called_off"  # `commit` said no
     IN_CONTACT = "in_contact"  # the owner already has a chat with the job's recruiter
     JOB_CLOSED = "job_closed"
+    ASKS_FIRST = "asks_first"  # the site wants a confirmation for this job
+    OTHER_ACCOUNT = "other_account"  # not the one that the last `scan` named
 
 
 class Obstructed(Exception):
@@ -165,6 +168,7 @@ class Sent:
 @dataclass(frozen=True)
 class Refused:
     detail: str
+    obstacle: Obstacle | None = None  # of a contact, if nothing went and the cause lies in this job alone
 
 
 @dataclass(frozen=True)
@@ -287,9 +291,9 @@ class Greeting(Protocol):
     async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
         """Show the job as `view` does, and click once to start its chat. It confirms no dialog that follows.
 
-        Right before `commit` it checks that the control is this job's, that the job is open and that there is
-        no chat yet. After `Contacted`, a `scan` and then a `read` of the recruiter's id find the chat.
-        Raises `Obstructed`.
+        Right before `commit` it checks that the control is this job's, that the job is open, that there is no
+        chat yet and that the account is still the scanned one. After `Contacted`, a `scan` and then a `read`
+        of the recruiter's id find the chat. Raises `Obstructed`.
         """
 
     async def send_image(self, chat: Conversation, image: Path, commit: Commit) -> Delivery:

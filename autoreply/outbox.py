@@ -1,5 +1,6 @@
 """Sends queued parts, each at most once. The only caller of a platform's send methods."""
 
+import asyncio
 import random
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -38,6 +39,7 @@ from autoreply.workspace import Workspace
 log = structlog.get_logger(__name__)
 
 ATTEMPTS = 3
+_NOBODY_TO_GREET = (Obstacle.IN_CONTACT, Obstacle.JOB_CLOSED)
 PROOF_LASTS = timedelta(seconds=1)  # the adapter's, that the right chat is open and unchanged
 
 Ending = Delivery | Contacted | OverQuota
@@ -92,11 +94,8 @@ def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
     settings, batch = workspace.settings, part.batch
     if part.kind is PartKind.RESUME and not settings.reply.send_resume:
         return phrase("gate.resume_off")
-    if image := batch.draft.image:
-        if image != str(settings.greet.image):
-            return phrase("batch.image_gone", path=image)
-        if flaw := next(picture.flaws(Path(image)), None):
-            return flaw
+    if (image := batch.draft.image) and image != str(settings.greet.image):
+        return phrase("batch.image_gone", path=image)
     if batch.approved:
         return None
     if batch.chat.taken_over:
@@ -106,6 +105,8 @@ def _no_longer_wanted(workspace: Workspace, part: Part) -> Phrase | None:
 
 async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation | Posting, part: Part) -> None:
     """`shown` is what the adapter has just read or, for a contact, the job."""
+    if await _hold_for_image(workspace, part.batch):
+        return
     store_errors: list[Exception] = []
 
     def commit() -> bool:
@@ -123,6 +124,17 @@ async def send(workspace: Workspace, adapter: ChatAdapter, shown: Conversation |
             raise store_errors[0] from None
         raise
     _record_delivery(workspace, part.id, delivery)
+
+
+async def _hold_for_image(workspace: Workspace, batch: Batch) -> bool:
+    """The file may have been spoilt since the gate saw it. It can be large, so no transaction is open."""
+    image = batch.draft.image
+    if not image or not (flaws := await asyncio.to_thread(list, picture.flaws(Path(image)))):
+        return False
+    with workspace.store.transaction() as db:
+        if (current := db.get(Batch, batch.id)) and current.state is BatchState.QUEUED:
+            batches.hold(current, flaws[0])
+    return True
 
 
 async def _hand_over(
@@ -176,11 +188,23 @@ def _record_delivery(workspace: Workspace, part_id: int, delivery: Ending) -> No
                 batches.move(part, [PartState.SENDING], PartState.QUEUED)
                 part.clicked_at, batch.result = None, (phrase("batch.over_quota", detail=detail),)
                 queries.platform_row(db, batch.chat.platform).over_quota_at = workspace.clock.now()
+            case Refused(detail, obstacle) if obstacle:
+                batches.move(part, [PartState.SENDING], PartState.FAILED)
+                part.clicked_at, part.attempts = None, part.attempts + (obstacle not in _NOBODY_TO_GREET)
+                _give_up(batch, obstacle, phrase(f"obstacle.{obstacle}", detail=detail))
             case Refused(detail):
                 batches.move(part, [PartState.SENDING], PartState.FAILED)
                 batches.hold(batch, phrase(f"batch.refused_{part.kind}", detail=detail))
             case Unsure(detail):
                 batches.doubt(part, detail)
+
+
+def _give_up(batch: Batch, obstacle: Obstacle | None, why: Phrase) -> None:
+    if obstacle in _NOBODY_TO_GREET:
+        batches.close(batch, BatchState.SKIPPED)
+        batch.result = (why,)
+    else:
+        batches.hold(batch, phrase(f"batch.failed_{batch.unsent[0].kind}", why=why))
 
 
 def _record_interruption(workspace: Workspace, part_id: int, error: BaseException) -> None:
@@ -202,9 +226,8 @@ def record_obstacle(workspace: Workspace, db: Session, chat: Chat, error: Obstru
         return  # the owner has dismissed the greeting meanwhile
     if batch is None:
         batches.add(db, chat, BatchState.RETRYING, (phrase("batch.cannot_open", why=why),), now)
-    elif obstacle in (Obstacle.IN_CONTACT, Obstacle.JOB_CLOSED):
-        batches.close(batch, BatchState.SKIPPED)
-        batch.result = (why,)
+    elif obstacle in _NOBODY_TO_GREET:
+        _give_up(batch, obstacle, why)
         return
     elif batch.state is BatchState.QUEUED:
         part = batch.unsent[0]
@@ -212,6 +235,6 @@ def record_obstacle(workspace: Workspace, db: Session, chat: Chat, error: Obstru
         batch.result = (phrase("batch.will_try_again", why=why),)
         if part.attempts >= ATTEMPTS or obstacle is Obstacle.NO_ATTACHMENT:
             batches.move(part, [PartState.QUEUED], PartState.FAILED)
-            batches.hold(batch, phrase(f"batch.failed_{part.kind}", why=why))
+            _give_up(batch, obstacle, why)
     if obstacle is not Obstacle.STALE:  # which the next reading explains, at once
         batches.back_off(chat, now)

@@ -45,12 +45,12 @@ class Greeter:
     def due(self) -> datetime | None:
         """When to call `step`. None without a round, and while it waits for the model or the outbox."""
         workspace, platform = self._workspace, self._worker.platform
-        with workspace.store.transaction() as db:
+        with workspace.store.reading() as db:
             round_ = rounds.running(db, platform)
             replaced = self._under_way and (round_ is None or round_.id != self._under_way[0].id)
-            if replaced or self._account != self._worker.account:  # another account searches afresh
+            if replaced or self._account not in ("", self._worker.account):  # another one searches afresh
                 self.forget()
-                self._account = self._worker.account
+            self._account = self._worker.account
             if round_ is None or (self.thinking and not self.thinking.done()) or self._outbox_is_busy(db):
                 return None
             if not self._worker.may_work(db):
@@ -146,8 +146,9 @@ class Greeter:
     async def _consider(self, round_: Round, lead_id: int) -> Steps:
         workspace = self._workspace
         with workspace.store.transaction() as db:
+            lead = db.get_one(Lead, lead_id)
             # Another job of the same recruiter may have been greeted since the search.
-            if not leads.passes(db, lead := db.get_one(Lead, lead_id), workspace.settings):
+            if lead.account != self._worker.account or not leads.passes(db, lead, workspace.settings):
                 return
         self._go_on(round_)
         yield True

@@ -26,7 +26,9 @@ def merge(chat: Chat, shown: Conversation) -> News:
     added = _insert_new(chat, shown)
     contact = chat.contact
     for message in added:
-        if message.sender is Sender.OWNER and (_is_ours(chat, message) or _caused_by(contact, message)):
+        if message.sender is Sender.OWNER and (
+            _is_ours(chat, message) or _caused_by(contact, message, marked=message.id in shown.presets)
+        ):
             message.sender = Sender.AUTOREPLY
         if contact and contact.message_id == message.id:
             _spare_repetition(contact, message)
@@ -91,13 +93,16 @@ def _insert_new(chat: Chat, shown: Conversation) -> list[StoredMessage]:
     return added
 
 
-def _caused_by(contact: Part | None, message: StoredMessage) -> bool:
-    """The job's card and the preset greeting, which the site sends in the owner's name."""
-    if contact is None or message.at - contact.batch.chat.messages[0].at > OPENING:
+def _caused_by(contact: Part | None, message: StoredMessage, *, marked: bool) -> bool:
+    """The job's card and the preset greeting, which the site sends in the owner's name.
+
+    A preset that the site has not `marked` as such is known only by its time.
+    """
+    if contact is None or not (marked or message.at - contact.batch.chat.messages[0].at <= OPENING):
         return False
     if message.kind is Kind.TEXT:
         contact.message_id = contact.message_id or message.id
-        return contact.message_id == message.id
+        return marked or contact.message_id == message.id
     return message.kind in (Kind.JOB_CARD, Kind.NOTICE, Kind.UNKNOWN)
 
 

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from autoreply.contract import ChatList, ChatRow
 from autoreply.store import batches
-from autoreply.store.tables import Account, Chat, StoredMessage
+from autoreply.store.tables import Account, Chat, Lead, StoredMessage
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -30,6 +30,7 @@ def notice(db: Session, platform: str, listing: ChatList) -> None:
     account = db.get(Account, (platform, listing.account))
     first_scan = account is None
     if account is None:
+        _adopt_nameless(db, platform, listing.account)
         db.add(
             account := Account(platform=platform, id=listing.account, baseline_at=newest, newest_at=newest)
         )
@@ -55,6 +56,13 @@ def notice(db: Session, platform: str, listing: ChatList) -> None:
                 baseline_at=None if news else row.last_at,
             )
         )
+
+
+def _adopt_nameless(db: Session, platform: str, account: str) -> None:
+    """A site may not name an account until it has a chat, which can be the one that we have just begun."""
+    for table in (Chat, Lead):
+        db.execute(update(table).filter_by(platform=platform, account="").values(account=account))
+    db.execute(delete(Account).filter_by(platform=platform, id=""))
 
 
 def _compare(db: Session, chat: Chat, row: ChatRow) -> None:

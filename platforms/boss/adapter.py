@@ -35,6 +35,7 @@ from .first_contact import FirstContact, Result
 from .images import ImageSender
 from .job_search import JobSearch
 from .job_viewer import JobViewer
+from .login import Login
 from .pane import Pane
 from .resume import ResumeSender
 from .selectors import Selectors
@@ -50,6 +51,7 @@ class BossAdapter:
     def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
         self._window = window = Window(page, Selectors(**overrides or {}))
         self._contacts = Contacts(window)
+        self._login = Login(window, self._contacts)
         self._panel = ChatListPanel(window, self._contacts)
         self._pane = Pane(window, self._contacts, self._panel)
         self._composer = Composer(window, self._pane)
@@ -57,7 +59,9 @@ class BossAdapter:
         self._images = ImageSender(window, self._pane)
         self._search = JobSearch(window)
         self._viewer = JobViewer(window, self._search)
-        self._first_contact = FirstContact(window, self._viewer, self._list_afresh)
+        self._first_contact = FirstContact(
+            window, self._viewer, self._contacts, self._login, self._list_afresh
+        )
         self._spoiled = False  # the page missed an answer that it will not ask for again
         self._forget()
         window.on_new_document.append(self._forget)
@@ -96,6 +100,7 @@ class BossAdapter:
             rows = self._contacts.chat_rows(ties)
             self._viewer.acquainted = set(self._contacts.by_id)
             self._scanned = (top, screen.ids)
+            await self._login.note_scan()
             wanted = tuple(row for row in rows if row.unread or since is None or row.last_at > since)
             return ChatList(str(self._contacts.account() if rows else self._contacts.owner_uid or ""), wanted)
 
@@ -176,6 +181,7 @@ class BossAdapter:
             await self._panel.top()
         elif not self._contacts.by_id:
             await self._panel.top()
+        await self._login.uid()
 
     async def _prepare_to_leave(self) -> None:
         """News in the open chat has no badge to be found by later."""

@@ -91,6 +91,7 @@ class Contacts:
     def __init__(self, window: Window) -> None:
         self._window = window
         self.unseen: set[str] = set()  # chats that have news and may have no badge; outlives a reload
+        self.presets: dict[str, str] = {}  # by chat: what the site said that our click would send
         self._forget()
         window.on_new_document.append(self._forget)
 

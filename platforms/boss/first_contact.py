@@ -13,7 +13,9 @@ from autoreply.contract import Commit, Contacted, Obstacle, Obstructed, OverQuot
 
 from ..tab import Exchange, until_listed
 from . import job_wire, wire
+from .contacts import Contacts
 from .job_viewer import JobViewer
+from .login import Login
 from .window import ANSWER_SECONDS, REACTION_SECONDS, Window
 from .wording import QUOTA, means_quota, squash
 
@@ -48,15 +50,22 @@ class Notices:
 
 class FirstContact:
     def __init__(
-        self, window: Window, viewer: JobViewer, list_chats: Callable[[], Awaitable[Container[str]]]
+        self,
+        window: Window,
+        viewer: JobViewer,
+        contacts: Contacts,
+        login: Login,
+        list_chats: Callable[[], Awaitable[Container[str]]],
     ) -> None:
         """`list_chats` loads the chat page and gives its recruiters' ids."""
         self._window = window
         self._viewer = viewer
+        self._contacts = contacts
+        self._login = login
         self._list_chats = list_chats
 
     async def make(self, posting: Posting, commit: Commit) -> Result:
-        _raise_unless_open(await self._viewer.show(posting))
+        _raise_unless_open(await self._show_as_owner(posting))
         await self._uncover()
         before = await self._notices()
         _raise_unless_open(await self._viewer.current(posting))
@@ -65,6 +74,9 @@ class FirstContact:
             raise Obstructed(Obstacle.CALLED_OFF)
         await self._window.tab.click_exactly(self._viewer.button)
         notices = await self._reaction(mark, before)
+        for request in self._requests(mark):
+            answer = job_wire.ContactAnswer.of(wire.Answer.of(request.body).zp_data)
+            self._contacts.presets[posting.recruiter_id] = answer.greeting
 
         async def listed() -> bool:
             return posting.recruiter_id in await self._list_chats()
@@ -77,6 +89,14 @@ class FirstContact:
         if isinstance(result, Contacted):
             self._viewer.acquainted.add(posting.recruiter_id)
         return result or Unsure("the site did not confirm the contact, and lists no such chat")
+
+    async def _show_as_owner(self, posting: Posting) -> Posting:
+        shown = await self._viewer.show(posting)
+        if renewed := await self._login.was_renewed():
+            await self._list_chats()
+        if await self._login.is_another():
+            raise Obstructed(Obstacle.OTHER_ACCOUNT)
+        return await self._viewer.show(posting) if renewed else shown
 
     async def _uncover(self) -> None:
         window, button = self._window, self._viewer.button
@@ -133,7 +153,7 @@ def verdict(posting: Posting, requests: list[Exchange], notices: Notices) -> Res
     answer = wire.Answer.of(requests[-1].body if requests else None)
     data = job_wire.ContactAnswer.of(answer.zp_data)
     if notices.switch:
-        return Refused("there is a chat with this recruiter about another job")
+        return Refused("there is a chat with this recruiter about another job", Obstacle.IN_CONTACT)
     if answer.code == 0 and data.enc_boss_id and not data.reminder:
         same = data.enc_boss_id == posting.recruiter_id
         return Contacted() if same else Unsure("the site started a chat with another recruiter")
@@ -143,12 +163,17 @@ def verdict(posting: Posting, requests: list[Exchange], notices: Notices) -> Res
     if answer.code in wire.STOPS:
         raise wire.STOPS[answer.code](f"{job_wire.CONTACT} answered with code {answer.code}")
     if answer.code:
-        return Refused(f"code {answer.code} {data.reminder or answer.message}"[:_DETAIL_LENGTH])
+        return _refusal(f"code {answer.code} {data.reminder or answer.message}")
     if requests:
         return None
     if notices.texts:
-        return Refused(f"the page asks first: {notices.texts[0][:_DETAIL_LENGTH]}")
+        return _refusal(notices.texts[0])
     return Unsure("the page did not ask for a chat")  # so one in the list would be an older one
+
+
+def _refusal(words: str) -> Refused:
+    """The question about a headhunter is put for that job only. Any other may be put for all."""
+    return Refused(words[:_DETAIL_LENGTH], Obstacle.ASKS_FIRST if "猎头" in words else None)
 
 
 def _raise_unless_open(posting: Posting) -> None:

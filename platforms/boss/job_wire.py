@@ -145,6 +145,7 @@ class _Business(Wire):
 
 class ContactAnswer(Wire):
     enc_boss_id: str = ""
+    greeting: str = ""
     biz_message: str = ""
     biz_data: _Business = _Business()
 

@@ -233,4 +233,5 @@ class Pane:
         messages = transcript.messages(screen, self._contacts.account())
         company = fuller(contact.company, transcript.about.data.company_name if transcript.about else "")
         read = transcript.read_by_recruiter(messages, screen)
-        return Conversation(chat_id, contact.name, company, transcript.job(screen), messages, read)
+        presets = transcript.presets(messages, self._contacts.presets.get(chat_id, ""))
+        return Conversation(chat_id, contact.name, company, transcript.job(screen), messages, read, presets)

@@ -7,6 +7,7 @@ from autoreply.contract import Conversation, Job, Kind, Message, Sender
 
 from . import wire
 from .bubbles import Bubble, Screen
+from .wording import squash
 
 _USUAL_ID_LENGTH = 15
 
@@ -55,6 +56,13 @@ class Transcript:
         ):
             return screen.job
         return fetched
+
+    def presets(self, messages: tuple[Message, ...], wording: str) -> tuple[str, ...]:
+        """A pushed message has no mark, and not every fetched one has, so the `wording` counts too."""
+        marked = {key for key, each in self.fetched.items() if each.preset}
+        own = (each for each in messages if (each.sender, each.kind) == (Sender.OWNER, Kind.TEXT))
+        worded = {each.id for each in messages if wording and squash(each.text) == squash(wording)}
+        return tuple(each.id for each in own if each.id in marked or each.id in worded)
 
     def read_by_recruiter(self, messages: tuple[Message, ...], screen: Screen) -> bool | None:
         """The page's mark follows a receipt that came after the history."""

@@ -40,6 +40,7 @@ _PAGE_SIZE = 20
 _LAST_PLATFORM_UID, _CHATBOT_UID = 1000, 1400400
 _SENDING, _DELIVERED, _READ, _RECALLED, _FAILED = range(5)
 _HIDDEN_TYPES = {4, 6}
+_PRESET_GREETING = 101
 _TEXT, _ACTION, _DIALOG, _JOB_CARD, _LINK = 1, 4, 7, 8, 12
 _NOTICE_TEMPLATES = {3, 5}
 _ADVERT_BODIES = {15, 16}
@@ -239,6 +240,7 @@ class _Party(Wire):
 class WireMessage(Wire):
     mid: int = 0
     type: int = 1
+    biz_type: int = 0
     status: int | None = None
     time: AwareDatetime = EPOCH
     author: _Party = Field(default=_Party(), alias="from")
@@ -248,6 +250,11 @@ class WireMessage(Wire):
     def drawn(self) -> bool:
         """Whether the page is sure to show it."""
         return self.type not in _HIDDEN_TYPES and self.body.type in (_TEXT, _DIALOG)
+
+    @property
+    def preset(self) -> bool:
+        """Either side's."""
+        return self.biz_type == _PRESET_GREETING
 
     @property
     def read(self) -> bool | None:

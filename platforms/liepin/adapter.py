@@ -61,9 +61,10 @@ class LiepinAdapter:
         self._composer = Composer(self._portal, self._window, dialogs)
         self._resume = ResumeSender(self._portal, self._window, dialogs)
         self._image = ImageSender(self._portal, self._window, dialogs)
-        self._search = Search(self._portal)
+        self._search = Search(self._portal, dialogs)
         self._job_page = JobPage(self._portal, dialogs)
         self._loaded_for: str | None = None  # the account; None while the page is not fit for use
+        self._scanned_for = ""
 
     async def raise_if_stopped(self) -> None:
         await self._portal.raise_if_stopped()
@@ -85,7 +86,9 @@ class LiepinAdapter:
             await self._window.report()
             return await self._drawer.scan(since)
 
-        return await self._on_page(listing, reload=reload)
+        found = await self._on_page(listing, reload=reload)
+        self._scanned_for = await self._portal.cookie_account()
+        return found
 
     @guarded(120)
     async def read(self, chat_id: str, known: Set[str]) -> Conversation:
@@ -141,7 +144,7 @@ class LiepinAdapter:
     @guarded(210)
     async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
         await self._open_job(posting)  # only a fresh page knows of a closing, or of a chat begun by phone
-        outcome = await self._job_page.contact(posting, commit)
+        outcome = await self._job_page.contact(posting, self._scanned_for, commit)
         if isinstance(outcome, Contacted):
             listed = partial(self._drawer.has_newcomer, posting.recruiter_id)
             with contextlib.suppress(Exception):  # the outcome stands, and the next scan meets the trouble

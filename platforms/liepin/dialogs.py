@@ -50,6 +50,15 @@ class Dialogs:
 
             await self._portal.wait(gone, CLOSE_SECONDS)
 
+    async def uncover(self, control: Locator) -> bool:
+        """Whether a control can be clicked, once any offer to subscribe is out of its way."""
+        tab = self._portal.tab
+        if await tab.reachable(control):
+            return True
+        if await tab.reachable(close := self._portal.find(self._portal.selectors.subscription_close).first):
+            await tab.click(close)
+        return await tab.reachable(control)
+
     async def close_known(self) -> None:
         if not await self._portal.look(_ANY_DIALOG):
             return

@@ -151,7 +151,7 @@ class Drawer:
             if time.monotonic() >= next_click and not self._loading and await entry.count():
                 await portal.raise_if_stopped()
                 await self._dialogs.close_promotion()
-                if await portal.tab.reachable(entry):
+                if await self._dialogs.uncover(entry):
                     await portal.tab.click(entry)
                     next_click = time.monotonic() + CLICK_AGAIN_SECONDS
             return False

@@ -80,17 +80,20 @@ class JobPage:
             return sight if sight.closed or (sight.label and sight.description is not None) else None
 
         known, self._proven = self.shows(posting), None
-        if not await self._portal.wait(drawn, DRAW_SECONDS):
+        if not (sight := await self._portal.wait(drawn, DRAW_SECONDS)):
             raise await self._explain(await self._look())
-        if self._has_header:  # to a visitor every button reads 聊一聊, and does nothing
+        if self._has_header and not sight.closed:  # to a visitor every button reads 聊一聊, and does nothing
             await self._portal.await_account()
-        elif not known:
+        elif not (known or sight.closed):
             self._has_header = await self._portal.shows_account(SCRIPT_SECONDS)
         current = self._as_shown(posting, await self._look())
         self._proven = (self._portal.document, posting.job.id)
         return current
 
-    async def contact(self, posting: Posting, commit: Commit) -> Contacted | OverQuota | Refused | Unsure:
+    async def contact(
+        self, posting: Posting, account: str, commit: Commit
+    ) -> Contacted | OverQuota | Refused | Unsure:
+        """`account` is the one that must be signed in, if that is known."""
         portal = self._portal
         _raise_unless_new(await self.read(posting))
         has_chat = await portal.wait(self._scripts_run, SCRIPT_SECONDS)
@@ -100,6 +103,8 @@ class JobPage:
         earlier_notices = await portal.look(_NOTICES)
         await portal.raise_if_stopped()
         _raise_unless_new(self._as_shown(posting, await self._look()))
+        if account and await portal.cookie_account() not in ("", account):
+            raise Obstructed(Obstacle.OTHER_ACCOUNT)
         if not commit():
             raise Obstructed(Obstacle.CALLED_OFF)
         self._proven = None  # from now on the label reads 继续聊, whatever the site answers

@@ -7,6 +7,7 @@ from autoreply.contract import CannotTell, PageChanged, Posting, SearchPage
 
 from ..tab import Exchange
 from . import listings, wire
+from .dialogs import Dialogs
 from .portal import Portal
 
 ANSWER_SECONDS = 20
@@ -45,8 +46,9 @@ class View:
 
 
 class Search:
-    def __init__(self, portal: Portal) -> None:
+    def __init__(self, portal: Portal, dialogs: Dialogs) -> None:
         self._portal = portal
+        self._dialogs = dialogs
         self._next: tuple[str, int] | None = None  # the following page's address, and this page's request
 
     async def turn_to(self, url: str) -> int | None:
@@ -57,7 +59,7 @@ class Search:
         if not asked or self._next != (url, asked[-1].number):
             return None
         await portal.look(_TO_PAGER)
-        if not await portal.tab.reachable(button):
+        if not await self._dialogs.uncover(button):
             return None
 
         async def requested() -> list[Exchange]:

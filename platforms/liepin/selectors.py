@@ -42,6 +42,7 @@ class Selectors(SelectorTable):
     disabled: str = "[disabled], [aria-disabled='true'], [class*='disabled']"
 
     promotion_close: str = ".ant-modal-close"
+    subscription_close: str = "[class*='subscribe-close-btn']"
     dialog: str = ".ant-im-modal, .ant-im-modal-confirm"
     # Inside a dialog
     dialog_button: str = "button, .ant-im-btn"

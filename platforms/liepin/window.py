@@ -272,7 +272,8 @@ class Window:
         self._drawer.flagged.discard(row.id)
         if job and job.headhunter is None:
             job = replace(job, headhunter=self._drawer.roster.headhunters.get(row.id))
-        return Conversation(row.id, row.recruiter, row.company, job, transcript.messages, was_read)
+        presets = tuple(key for key, entry in transcript.entries.items() if entry.preset)
+        return Conversation(row.id, row.recruiter, row.company, job, transcript.messages, was_read, presets)
 
     async def _was_read(self, transcript: Transcript) -> bool | None:
         """The receipt in the window may be newer than the history."""

@@ -220,6 +220,7 @@ class Entry:
     plain: bool = True  # it is certain to be drawn as a bubble that holds its text
     job: Job | None = None
     read: bool | None = None  # by the other side
+    preset: bool = False
 
 
 @dataclass(frozen=True)
@@ -279,6 +280,7 @@ def _entry(post: Post, at: datetime) -> Entry:
         plain=kind is Kind.TEXT and ext.ext_type == _PLAIN and len(post.payload.bodies) == 1,
         job=ext.ext_body.biz_data.job if ext.ext_type in (_JOB, _OPENER) else None,
         read=post.opposite_read,
+        preset=sender is Sender.OWNER and (ext.ext_type, ext.ext_body.biz_type) == (_PLAIN, "3"),
     )
 
 

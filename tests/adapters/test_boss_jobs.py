@@ -135,10 +135,42 @@ async def test_a_question_after_the_click_is_left_unanswered(adapter, site, page
     asks_first = "headhunter_confirmation" in variants
     site.add_vacancy(Opening(headhunter=asks_first), "示例科技", "", "周先生" if asks_first else recruiter())
 
-    assert isinstance(await adapter.contact((await find(adapter))[0], lambda: True), Refused)
+    refusal = await adapter.contact((await find(adapter))[0], lambda: True)
 
+    assert refusal.obstacle is (Obstacle.ASKS_FIRST if asks_first else Obstacle.IN_CONTACT)
     assert site.received == []
     assert not await page.locator(BossAdapter.default_selectors["modal"]).count()
+
+
+async def test_a_pushed_preset_is_known_by_the_words_that_the_click_was_answered_with(
+    adapter, site, vacancy, read, read_until
+):
+    await adapter.contact((await find(adapter))[0], lambda: True)
+    vacancy.chat.posts.pop()
+    await adapter.scan(None, reload=True)
+    await read(vacancy.chat)
+    for text in (site.preset_greeting, "我自己写的"):
+        site.post(vacancy.chat, text, outgoing=True)
+
+    chat = await read_until(vacancy.chat, "我自己写的")
+
+    assert [each.text for each in chat.messages if each.id in chat.presets] == [site.preset_greeting]
+
+
+async def test_a_new_login_to_the_same_account_stops_no_click(adapter, page, vacancy):
+    await adapter.scan(None)
+    (posting,) = await find(adapter)
+    await page.context.add_cookies([{"name": "wt2", "value": "renewed", "url": "https://www.zhipin.com"}])
+
+    assert await adapter.contact(posting, lambda: True) == Contacted()
+
+
+async def test_the_markup_can_name_an_account_that_has_no_chats(adapter, page):
+    await page.route("**/getUserInfo.json*", lambda route: route.fulfill(json={"code": 0}))
+    assert (await adapter.scan(None)).account == ""
+
+    await page.add_script_tag(content='window._PAGE = {"name": "陈示例", "uid": 600000001};')
+    assert (await adapter.scan(None)).account == "600000001"
 
 
 async def test_a_job_in_the_list_costs_no_page_load_until_it_is_old(adapter, site, vacancy, monkeypatch):

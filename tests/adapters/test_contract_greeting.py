@@ -136,6 +136,16 @@ async def test_one_click_starts_a_chat_that_takes_a_text_and_a_picture(
     assert deeds(site) == [(wanted.chat, deed) for deed in (Deed.CONTACT, Deed.TEXT, Deed.IMAGE)]
 
 
+@one_driver
+async def test_the_site_marks_the_owners_preset_greeting(site, recruiter, read):
+    site.post(chat := recruiter(), "预设的", outgoing=True).preset = True
+    site.post(chat, "自己写的", outgoing=True)
+
+    shown = await read(chat)
+
+    assert [each.text for each in shown.messages if each.id in shown.presets] == ["预设的"]
+
+
 async def test_a_later_process_contacts_by_the_link_alone(platform, page, adapter, site, vacancy, find):
     site.preset_greeting = ""
     _, wanted = vacancy(), vacancy()
@@ -149,6 +159,21 @@ async def test_a_later_process_contacts_by_the_link_alone(platform, page, adapte
     chat = await later.read(posting.recruiter_id, set())
     assert isinstance(await later.send_text(chat, GREETING, allow), Sent)
     assert deeds(site) == [(wanted.chat, Deed.CONTACT), (wanted.chat, Deed.TEXT)]
+
+
+@one_driver
+async def test_no_click_is_made_in_another_account_than_the_scanned_one(adapter, site, vacancy, find):
+    wanted = vacancy()
+    (posting,) = await find()
+    await adapter.scan(None)
+    site.account = 2
+
+    for _ in range(2):
+        with obstructed(Obstacle.OTHER_ACCOUNT):
+            await adapter.contact(posting, must_not_commit)
+    await adapter.scan(None)
+    assert await adapter.contact(posting, allow) == Contacted()
+    assert deeds(site) == [(wanted.chat, Deed.CONTACT)]
 
 
 async def test_no_click_goes_to_a_known_recruiter_a_closed_job_or_after_a_no(

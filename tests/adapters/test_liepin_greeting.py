@@ -108,7 +108,7 @@ async def test_pages_hold_results_only_and_go_on_despite_has_next(adapter, site)
     assert [each.job.title for each in found] == [each.opening.title for each in vacancies]
     assert [each.job.title for each in found if each.closed] == ["后端2"]
     assert [each.job.title for each in found if each.job.headhunter] == ["后端1"]
-    assert site.page_loads == (2 if "subscribe_popup" in site.variants else 1)
+    assert site.page_loads == 1
     assert (await adapter.search("会计", None, 1)).postings == ()
 
 
@@ -169,6 +169,29 @@ async def test_a_jobs_page_needs_no_header(adapter, site, page, vacancy, posting
 
     assert await adapter.contact(await adapter.view(posting), go_on) == Contacted()
     assert [(each.chat, each.deed) for each in site.received] == [(vacancy.chat, Deed.CONTACT)]
+
+
+@once
+async def test_a_closed_jobs_page_needs_no_header_though_others_have_one(adapter, page, posting):
+    await adapter.view(posting)
+    await adapter.scan(None)
+    notice = '<meta charset="utf-8"><div class="apply-stop-title">该职位已暂停招聘</div>'
+    await page.route("**/*.shtml*", lambda route: route.fulfill(body=notice, content_type="text/html"))
+
+    assert (await adapter.view(posting)).closed
+
+
+@once
+async def test_an_offer_to_subscribe_does_not_hide_the_chats(adapter, page, recruiter):
+    recruiter()
+    await page.add_init_script("""addEventListener("DOMContentLoaded", () => {
+        if (window !== top) return;
+        const offer = document.body.appendChild(document.createElement("div"));
+        offer.style = "position: fixed; inset: 0; z-index: 9999";
+        offer.innerHTML = '<div class="subscribe-close-btn--x1" onclick="this.parentNode.remove()">×</div>';
+    })""")
+
+    assert len((await adapter.scan(None)).rows) == 1
 
 
 @once

@@ -1,0 +1,43 @@
+"""Who is signed in. No request of the page is sure to tell, least of all on a job's page."""
+
+from .contacts import Contacts
+from .window import ORIGIN, Window
+
+_COOKIE = "wt2"
+
+# The markup may name the account where it sets up the page's scripts.
+_UID_IN_MARKUP = r"""
+    const scripts = all("script:not([src])").map(each => each.textContent).join("\n");
+    return Number(scripts.match(/\b_PAGE\s*=\s*\{[^{}]*?\buid["']?\s*:\s*["']?(\d+)/)?.[1] ?? 0);
+"""
+
+
+class Login:
+    def __init__(self, window: Window, contacts: Contacts) -> None:
+        self._window = window
+        self._contacts = contacts
+        self._scanned: tuple[int, str] | None = None  # the account, 0 if unknown, and its cookie
+
+    async def uid(self) -> int:
+        """What the present document says, or 0."""
+        contacts = self._contacts
+        contacts.update()
+        if not contacts.owner_uid:
+            contacts.owner_uid = await self._window.look(_UID_IN_MARKUP)
+        return contacts.owner_uid
+
+    async def note_scan(self) -> None:
+        self._scanned = self._contacts.owner_uid, await self._cookie()
+
+    async def is_another(self) -> bool:
+        """Whether the document names another account than the last scan did."""
+        scanned, shown = self._scanned[0] if self._scanned else 0, await self.uid()
+        return bool(scanned and shown and scanned != shown)
+
+    async def was_renewed(self) -> bool:
+        """By any tab, and perhaps for the same account: only the chat page can tell."""
+        return self._scanned is not None and self._scanned[1] != await self._cookie()
+
+    async def _cookie(self) -> str:
+        cookies = await self._window.page.context.cookies(ORIGIN)
+        return next((each["value"] for each in cookies if each["name"] == _COOKIE), "")
