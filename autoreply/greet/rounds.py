@@ -39,13 +39,17 @@ def hindrance(settings: Settings, platform: str) -> Phrase | None:
 
 
 def searches(settings: Settings, platform: str) -> list[tuple[str, str | None]]:
-    known = cities(platform) or set()
-    return [(word, city) for word, city in filters.searches(settings.greet) if city is None or city in known]
+    """A city without a code is left to the keywords that name it, and to the filter."""
+    known, wanted = cities(platform) or set(), filters.searches(settings.greet)
+    possible = [(word, city) for word, city in wanted if city is None or city in known or city in word]
+    return list(dict.fromkeys((word, city if city in known else None) for word, city in possible))
 
 
 def unknown_cities(settings: Settings, platform: str) -> list[Phrase]:
     known, site = sorted(cities(platform) or ()), adapter_class(platform).title
-    wanted = dict.fromkeys(city for _, city in filters.searches(settings.greet) if city and city not in known)
+    pairs = filters.searches(settings.greet)
+    named = {city for word, city in pairs if city and city in word}
+    wanted = dict.fromkeys(city for _, city in pairs if city and city not in known and city not in named)
     return [
         phrase("greet.unknown_city", site=site, city=city, known="、".join(close or known))
         for city in wanted

@@ -14,6 +14,7 @@ from autoreply.contract import (
     Obstacle,
     Obstructed,
     Posting,
+    Refused,
     SearchPage,
     Sender,
     Sent,
@@ -34,7 +35,9 @@ class ScriptedSite:
     def __init__(self, clock):
         self.clock, self.account, self.preset = clock, "owner", PRESET
         self.postings, self.chats, self.received, self.calls = [], {}, [], []
-        self.clicks = []  # what the next contacts come to: "lost" on the way, or "unheard" though they arrive
+        # What the next contacts come to: a refusal, "lost" on the way, or "unheard" though they arrive.
+        self.clicks, self.searches = [], []
+        self.presets = ()  # the ids that the site marks
         self._cues, self._unread, self._ids = defaultdict(list), set(), itertools.count(1)
 
     def offer(self, *teams):
@@ -69,6 +72,7 @@ class ScriptedSite:
 
     async def search(self, keyword, city, page):
         self._called("search")
+        self.searches.append((keyword, city))
         return SearchPage(tuple(self.postings), False)
 
     async def view(self, posting):
@@ -82,6 +86,8 @@ class ScriptedSite:
         if not commit():
             raise Obstructed(Obstacle.CALLED_OFF)
         fate = self.clicks.pop(0) if self.clicks else None
+        if isinstance(fate, Refused):
+            return fate
         if fate != "lost":
             self.received.append((team, "contact"))
             self.begin_chat(team)
@@ -100,7 +106,8 @@ class ScriptedSite:
         if chat_id not in self.chats:
             raise Obstructed(Obstacle.UNPROVEN)
         self._unread.discard(chat_id)
-        return Conversation(chat_id, "林女士", f"{chat_id}示例", None, tuple(self.chats[chat_id]), True)
+        messages = tuple(self.chats[chat_id])
+        return Conversation(chat_id, "林女士", f"{chat_id}示例", None, messages, True, self.presets)
 
     async def send_text(self, chat, text, commit):
         self._called("send_text")

@@ -1,16 +1,19 @@
 """The real worker, greeter, store and outbox on a scripted site, with something happening at a bad moment."""
 
-from contextlib import nullcontext
+import sqlite3
+from contextlib import closing, nullcontext
+from dataclasses import replace
 
 import pytest
 
 from autoreply import actions, export, views
-from autoreply.contract import CannotTell, Kind, PageChanged, Sender
+from autoreply.contract import CannotTell, Kind, Obstacle, PageChanged, Refused, Sender
 from autoreply.daemon import once
+from autoreply.daemon.greeter import Greeter
 from autoreply.daemon.worker import Watcher, Worker
 from autoreply.demo.model import chat_in, refusal
 from autoreply.doctor.visit import _open_settled_chat
-from autoreply.greet import rounds
+from autoreply.greet import picture, rounds
 from autoreply.phrases import phrase
 from autoreply.store.tables import Round
 from tests.console.conftest import client, console, stranger  # noqa: F401
@@ -120,6 +123,92 @@ async def test_a_preset_that_comes_late_is_not_the_owner_speaking(owner, site):
     site.before("send_text", lambda: site.write("青禾", PRESET, Sender.OWNER))
     await one_round(owner)
     assert (site.received, owner.inbox()) == (GREETED, [])
+
+
+@pytest.mark.parametrize(("marked", "sender"), [(True, Sender.AUTOREPLY), (False, Sender.OWNER)])
+async def test_only_its_mark_tells_a_very_late_preset_from_the_owner(owner, site, marked, sender):
+    site.preset = None
+    await one_round(owner)
+    owner.clock.skip(minutes=5)
+    late = site.write("青禾", PRESET, Sender.OWNER)
+    site.presets = (late.id,) * marked
+    await owner.run()
+    (chat,) = views.history(owner.workspace)
+    assert [message["sender"] for message in chat["messages"]] == [Sender.AUTOREPLY, sender]
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "expected"),
+    [
+        (Obstacle.IN_CONTACT, {"skipped": 1, "sent": 1}),
+        (Obstacle.ASKS_FIRST, {"held": 1, "sent": 1}),
+        (None, {"held": 1, "undecided": 1}),
+    ],
+)
+async def test_a_refusal_of_one_job_alone_lets_the_round_go_on(owner, site, obstacle, expected):
+    site.offer("远山")
+    site.clicks = [Refused("温馨提示", obstacle)]
+    (report,) = await one_round(owner)
+    assert counts(report) == {"found": 2} | expected
+
+
+async def test_three_jobs_that_ask_first_end_the_round(owner, site):
+    site.offer(*TEAMS[1:])
+    site.clicks = [Refused("猎头", Obstacle.ASKS_FIRST)] * len(TEAMS)
+    (report,) = await one_round(owner)
+    assert (report["failed"], counts(report)) == (True, {"found": 6, "held": 3, "undecided": 3})
+
+
+async def test_an_account_that_is_named_only_by_its_first_chat_keeps_its_greetings(owner, site):
+    site.account = ""
+    site.offer("远山")
+    site.before("contact", lambda: setattr(site, "account", "owner"))
+    (report,) = await one_round(owner)
+    assert site.received == [*GREETED, ("远山", "contact"), ("远山", TEXT)]
+    assert counts(report) == {"found": 2, "sent": 2}
+
+
+async def test_a_city_without_a_code_is_searched_by_a_keyword_that_names_it(owner, site):
+    owner.set(greet={"city": "潮州", "keywords": ["Python 潮州", "Go"]})
+    site.offer("远山")
+    cities = zip(site.postings, ("潮州", "北京"), strict=True)
+    site.postings = [replace(each, job=replace(each.job, city=city)) for each, city in cities]
+    (report,) = await one_round(owner)
+    assert (site.searches, site.received) == ([("Python 潮州", None)], GREETED)
+    assert "潮州" not in report["detail"]
+
+
+def take_write_lock(owner):
+    """Raises if another connection has it."""
+    path = owner.workspace.store.data_dir / "autoreply.sqlite3"
+    (connection := sqlite3.connect(path, timeout=0)).execute("BEGIN IMMEDIATE")
+    return closing(connection)
+
+
+async def test_an_image_spoilt_since_the_gate_stops_the_click_and_is_read_without_the_lock(
+    owner, site, monkeypatch
+):
+    (image := owner.config.with_name("简历.png")).write_bytes(b"\x89PNG\r\n\x1a\nIEND")
+    owner.set(mode="approve", greet={"image": image.name})
+    await one_round(owner)
+    approve(owner)
+    image.write_bytes(b"")
+    is_whole = picture._is_whole
+
+    def read_unlocked(path):
+        with take_write_lock(owner):
+            return is_whole(path)
+
+    monkeypatch.setattr(picture, "_is_whole", read_unlocked)
+    await owner.run()
+    (item,) = owner.inbox()
+    assert (site.received, item["state"], image.name in item["reason"]) == ([], "held", True)
+
+
+def test_an_idle_greeter_needs_no_write_lock(owner):
+    greeter = Greeter(owner.workspace, Worker(owner.workspace, "boss", None, Watcher()), print)
+    with take_write_lock(owner):
+        assert greeter.due() is None
 
 
 @pytest.mark.parametrize(("call", "gone"), [("contact", 0), ("send_text", 1)])
