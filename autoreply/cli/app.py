@@ -51,8 +51,10 @@ def reporting(as_json: bool) -> Iterator[Terminal]:
         terminal.complain(problem.phrase)
         raise typer.Exit(problem.exit_status) from None
     except Exception as error:
+        from autoreply.daemon.health import describe
+
         log_crash(error)
-        detail = str(error).partition("\n")[0] or repr(error)
+        detail = describe(error)
         of_store = isinstance(error, OSError | DatabaseError)
         terminal.complain(explain(detail) if of_store else phrase("cli.crashed", detail=detail))
         raise typer.Exit(1) from None
