@@ -1,19 +1,23 @@
 """Degrees, lowest first, by the names that sites and owners use."""
 
 import re
+import unicodedata
 
 _LEVELS = (
     "初中|middle school",
-    "高中|中专|中技|high school",
-    "大专|专科|高职|associate",
-    "本科|学士|bachelor",
-    "硕士|(?<!博士)研究生|master|mba",
+    "高中|中[专專技职]|职高|技校|high school",
+    "大[专專]|[专專]科|高职|associate",
+    "本科|[学學]士|本硕|bachelor|undergraduate",
+    "[硕碩][士博]|(?<!博士)研究生|master|mba|postgraduate",
     "博士|ph\\.?d|doctor",
 )
+_WAIVED = "(?:[学學][历歷])?(?:不限|[优優]先|preferred)"  # as a clause of its own, it is about the others
 
 
 def degree_level(text: str) -> int | None:
-    """The lowest that the text names. 学历不限 and 硕士优先 ask for none."""
-    if re.search("不限|优先|prefer", text := text.lower()):
+    """The lowest that the text names. 学历不限 and 硕士优先 ask for none; 本科，硕士优先 asks for 本科."""
+    clauses = re.split("[,;(]", unicodedata.normalize("NFKC", text).lower())
+    if any(re.fullmatch(_WAIVED, each.strip(" )")) for each in clauses):
         return None
-    return next((level for level, names in enumerate(_LEVELS) if re.search(names, text)), None)
+    asked = " ".join(each for each in clauses if not re.search("不限|[优優]先|prefer", each))
+    return next((level for level, names in enumerate(_LEVELS) if re.search(names, asked)), None)

@@ -23,14 +23,14 @@ MAX_CHARS = 60
 # No job pays for more in a month, so a rate that still falls short surely does.
 _MOST_IN_A_MONTH = {Period.HOUR: 31 * 12, Period.DAY: 31, Period.WEEK: 5, Period.MONTH: 1}
 _UNITS = {"k": 1000, "千": 1000, "w": 10_000, "万": 10_000}
-_FOLDED = str.maketrans("一二两三四五六七八九萬時週–—−~〜至到", "1223456789万时周-------")
+_FOLDED = str.maketrans("一二两三四五六七八九萬時週‐‒–—―−~〜至到", "1223456789万时周----------")
 _PERIOD = "|".join(period.value for period in Period)
 _AMOUNT = r"\d+(?:\.\d+)?(?:万\d千?|千\d|[k千w万])?"
 _SALARY = re.compile(
-    rf"(?:税前|薪资:?|薪酬:?|每?(?P<before>{_PERIOD})[薪包]?:?|(?P<least>至少|不低于|最低|>=?|≥)|(?P<most>最高|<=?|≤)){{0,3}}"
+    rf"(?:税前|(?:综合)?(?:薪[资酬水]|工资|待遇):?|综合|每?(?P<before>{_PERIOD})[薪包]?:?|(?P<least>至少|不低于|最低|>=?|≥)|(?P<most>最高|<=?|≤)){{0,3}}"
     rf"(?P<low>{_AMOUNT})(?:元?-+(?P<high>{_AMOUNT}))?(?P<yuan>元|块)?"
     rf"(?:(?:/|每|per|a)?(?P<after>{_PERIOD})薪?|(?P<up>及?以上|起步?|\+)|(?P<down>及?以[下内])"
-    rf"|[·・•.,*x×(]?(?P<payments>1[2-9]|2\d)薪?\)?){{0,3}}"
+    rf"|[·・•.,*x×(]?(?:1[2-9]-)?(?P<payments>1[2-9]|2\d)薪?\)?){{0,3}}"
 )
 
 
@@ -86,10 +86,13 @@ def read_minimum(text: str) -> Salary | None:
 
 
 def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).lower().translate(_FOLDED)
-    text = re.sub(r"\s|¥|rmb|cny|人民币|(?<=\d),(?=\d{3})", "", text)
+    text = unicodedata.normalize("NFKC", text).lower()
+    text = re.sub("(?<=[一二两三四五六七八九])(?=[一二两三四五六七八九])", "-", text).translate(
+        _FOLDED
+    )  # 两三万
+    text = re.sub(r"[\s\u200b-\u200f\u2060\ufeff]|¥|rmb|cny|人民币|(?<=\d),(?=\d{3})", "", text)
     text = re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", text)
-    return re.sub(r"(?<=\d)百(?!\d)", "00", text)
+    return re.sub(r"(?<=\d)百(\d{0,2})", lambda rest: rest[1].ljust(2, "0"), text)  # 两百五 is 250
 
 
 def _yuan(amount: str) -> float:
@@ -103,6 +106,6 @@ def _period(spelled: str | None) -> Period | None:
 
 def _usual_period(low: float, high: float, unit: str, payments: str | None) -> Period | None:
     """K is by the month. So is 万, for small amounts; large ones are by the year; 8万 could be either."""
-    if payments or _UNITS.get(unit) == 1000 or high <= 60_000:
+    if _UNITS.get(unit) == 1000 or high <= 60_000 or (payments and low < 100_000):
         return Period.MONTH
-    return Period.YEAR if low >= 100_000 else None
+    return Period.YEAR if low >= 100_000 and not payments else None

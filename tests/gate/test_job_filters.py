@@ -57,6 +57,10 @@ def test_fault_23_disguised_digits_and_other_units():
         ("3K以下", Salary(0, 3000)),
         ("年薪40w+", Salary(400_000, math.inf, Period.YEAR)),
         ("21-30万", Salary(210_000, 300_000, Period.YEAR)),
+        ("综合薪资15‑25K\u200b·13-15薪", Salary(15_000, 25_000, payments=15)),
+        ("两三万", Salary(20_000, 30_000)),
+        ("两百五/天", Salary(250, 250, Period.DAY)),
+        ("20-30万·14薪", None),
         ("30-50元/时", Salary(30, 50, Period.HOUR)),
         *[(text, None) for text in ("", "0-0K", "30-20K", "15-25", "7-9万", "$5-8K", "2\ue031K", "8K+提成")],
     ],
@@ -135,9 +139,18 @@ def test_what_a_job_does_not_say_filters_nothing_and_neither_do_the_defaults():
         ({"description": "Django，不涉及销售"}, []),
         *[({"experience": each}, ["too_senior"]) for each in ("10年以上", "八年以上", "6-8年")],
         *[({"experience": each}, ["too_junior"]) for each in ("应届生", "1年以内", "在校/应届")],
-        *[({"experience": each}, []) for each in ("5-10年", "1-3年", "2年以上", "若干")],
-        *[({"degree": each}, ["degree"]) for each in ("硕士", "博士研究生", "MBA/EMBA")],
-        *[({"degree": each}, []) for each in ("统招本科", "本科或硕士", "中专/中技", "硕士优先")],
+        *[
+            ({"experience": each}, [])
+            for each in ("5-10年", "1-3年", "2年以上", "若干", "三五年", "9-6年", "3年以上，不招应届")
+        ],
+        *[
+            ({"degree": each}, ["degree"])
+            for each in ("硕士", "博士研究生", "MBA/EMBA", "碩士", "硕士，博士优先")
+        ],
+        *[
+            ({"degree": each}, [])
+            for each in ("统招本科", "本科或硕士", "中专/中技", "硕士优先", "硕士（优先）")
+        ],
         ({"headhunter": True}, ["headhunter"]),
         ({"city": "上海-徐汇区"}, ["city"]),
         *[({"city": each}, []) for each in ("杭州·余杭区", "浙江省杭州市", "杭州市")],
@@ -155,6 +168,8 @@ def test_each_filter(job, expected):
         ("996", "接受996", "成立于1996年"),
         ("外包", "后端（外包）", "后端（非外包）"),
         ("销售", "南非销售", "非销售岗"),
+        ("加班", "不得不加班", "无需出差和加班"),
+        ("销售", "含销售性质", "不带销售性质"),
         ("(a+", "x(a+", "aa"),
     ],
 )
@@ -167,7 +182,12 @@ def test_outsourcing_is_what_the_job_is_and_not_what_it_denies_or_manages():
         return why({"exclude_outsourcing": True}, description=text)
 
     assert all(map(found, ["外包岗位", "需驻场银行", "劳务派遣", "华为OD", "非外包，但需驻场"]))
+    assert all(map(found, ["Java开发（OD）", "华为-OD", "人力外派", "与第三方签订合同", "在客户现场办公"]))
     own = [
+        "OD经理",
+        "没有任何形式的外包",
+        "无出差、驻场",
+        "负责外包人员招聘",
         "非外包",
         "不是外包",
         "非 人力外包/派遣",
@@ -187,7 +207,11 @@ def test_outsourcing_is_what_the_job_is_and_not_what_it_denies_or_manages():
             "在线 刚刚活跃 本月活跃 2小时前在线 30天前在线 看不懂",
             "2月内活跃 近半年活跃 半年前活跃 1年前在线",
         ),
-        (7, "本周活跃 3日内活跃 7天前在线 一周内在线", "2周内活跃 本月活跃 8天前在线 1个月前在线"),
+        (
+            7,
+            "本周活跃 3日内活跃 7天前在线 一周内在线 30天内在线 8月1日活跃",
+            "2周内活跃 本月活跃 8天前在线 1个月前在线",
+        ),
         (1, "今日活跃 昨日活跃 刚刚在线 5分钟前在线", "3日内活跃 本周活跃"),
         (0, "半年前活跃", ""),
     ],
@@ -227,6 +251,23 @@ def test_closed_contacted_and_excluded_jobs_each_have_a_reason():
     settings = Settings.model_validate({"profile": {"exclude_companies": ["星河"]}})
     found = [each.code for each in reasons(posting, settings, viewed=False)]
     assert found == ["filter.closed", "filter.contacted", "screen.excluded_company"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "same", "other"),
+    [
+        ("杭州云杉示例科技有限公司", "云杉示例", "杭州云海示例科技有限公司"),
+        ("杭州云杉示例科技有限公司", "云杉示例科技(杭州…", "某科技公司"),
+        ("云杉示例科技有限公司", "云杉示例科技股份有限公司上海分公司", "云杉示例餐饮"),
+        ("云杉示例科技", "雲杉示例（杭州）科技", "云杉示例"),
+        ("云杉示例", "云杉·示\u200b例", "云杉"),
+        ("Acme Co., Ltd.", "ＡＣＭＥ", "Other Co., Ltd."),
+    ],
+)
+def test_an_excluded_company_under_another_of_its_names(entry, same, other):
+    settings = Settings.model_validate({"profile": {"exclude_companies": [entry]}})
+    postings = (Posting(Job("后端", name), "r1", "林女士", "") for name in (same, other))
+    assert [len(reasons(each, settings, viewed=False)) for each in postings] == [1, 0]
 
 
 def test_a_recruiters_job_that_fails_waits_for_the_owner_with_both_values():

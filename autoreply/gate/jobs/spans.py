@@ -7,11 +7,15 @@ from functools import lru_cache
 from autoreply.gate.text import plain
 
 _DIGITS = str.maketrans("一二两三四五六七八九–—~至到", "1223456789-----")
+_TWO_NUMERALS = re.compile("(?<=[一二两三四五六七八九])(?=[一二两三四五六七八九])")  # 三五年
 _YEARS = re.compile(
-    r"(?:工作)?(?:经验:?)?(?P<least>至少)?(?P<low>\d\d?)(?:年?-(?P<high>\d\d?))?(?P<plus>\+)?(?:年|years?)"
-    r"(?:(?P<up>及?以上|\+)|(?P<down>及?以[下内]|内))?(?:工作)?(?:经验)?"
+    r"(?:工作)?(?:经验:?)?(?P<least>至少)?(?P<low>\d\d?)(?:年?-(?P<high>\d\d?))?(?P<plus>\+)?(?:年|years?|yrs?)"
+    r"(?:(?P<up>及?以上|\+)|(?P<down>及?以[下内]|内))?(?:相关)?(?:工作)?(?:经验)?"
 )
-_AGO = re.compile(r"(?P<over>超过)?(?P<count>\d{1,3}|半)个?(?P<unit>[天日周月年])(?P<ago>以?前|以上|未)?")
+_AGO = re.compile(
+    r"(?:(?P<over>超过)|(?P<lately>近))?(?<!\d)(?P<count>\d{1,3}|半)个?多?(?P<unit>[天日周月年])多?"
+    r"(?:(?P<ago>[以之]?前|以上|未|没)|(?P<within>[以之]?内))?"
+)
 _DAYS = {"天": 1, "日": 1, "周": 7, "月": 30, "年": 360}
 # A site shows the narrowest wording that is true, so each also says that the one before it is not.
 _NAMED_DAYS = {"昨": 1, "前天": 2, "3日内": 2, "本周": 4, "本月": 15, "近半年": 151, "半年内": 151}
@@ -21,11 +25,13 @@ _NAMED_DAYS = {"昨": 1, "前天": 2, "3日内": 2, "本周": 4, "本月": 15, "
 def years_asked(experience: str) -> tuple[float, float] | None:
     """The least and the most. 经验不限 asks for nothing."""
     text = _fold(experience)
-    if re.search("应届|在校|实习", text) and "不限" not in text:
+    if re.search("应届|在校|实习", text) and not re.search(r"(?<!\d)\d\d?年|[亦也均皆]可|优先|非|不", text):
         return 0, 0
     if not (found := _YEARS.fullmatch(text)):
         return None
     low, high = int(found["low"]), int(found["high"] or found["low"])
+    if low > high:
+        return None
     if found["down"]:
         return 0, high
     return low, high if found["high"] and not found["up"] else math.inf
@@ -41,10 +47,12 @@ def days_away(activity: str) -> int | None:
         count, unit = 0.5 if found["count"] == "半" else int(found["count"]), _DAYS[found["unit"]]
         if found["over"] or found["ago"]:
             return int(count * unit) + bool(found["over"])
-        return int((count - 1) * unit) + 1 if count > 1 else 0
+        if found["lately"] or found["within"]:  # else it is a date: 8月1日
+            # The wording before 2周内 is 本周, but nothing says which comes before 30天内.
+            return int((count - 1) * unit) + 1 if count > 1 and unit > 1 else 0
     return 0 if re.search("刚刚|今[日天]|分钟|小时|^(当前)?在线$", text) else None
 
 
 def _fold(text: str) -> str:
-    digits = plain(text).replace(" ", "").translate(_DIGITS)
+    digits = _TWO_NUMERALS.sub("-", plain(text).replace(" ", "")).translate(_DIGITS)
     return re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", digits)
