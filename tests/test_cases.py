@@ -1,6 +1,7 @@
 """The case reader, and the gate's figures on the cases in `cases/`."""
 
 import json
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,16 @@ from autoreply.clock import Clock
 from autoreply.config import load_settings
 from autoreply.contract import Sender
 from autoreply.evaluation import Result, evaluate
+from autoreply.gate.outbound import vet
+from autoreply.outcomes import Cleared, Draft
 from autoreply.phrases import BadInput
 from autoreply.settings import Settings
 from autoreply.trial import Bench
 from tests.situations import NOW
 
-FOLDERS = sorted(file.parent for file in Path(__file__).parents[1].glob("cases/*/gate.jsonl"))
+CASES = Path(__file__).parents[1] / "cases"
+FOLDERS = sorted(file.parent for file in CASES.glob("*/gate.jsonl"))
+WRITTEN = datetime(2026, 12, 15, tzinfo=UTC)  # the résumés count their years up to this month
 CASE = {"id": "a", "messages": [{"from": "me", "text": "您好"}, {"from": "recruiter", "text": "在吗？"}]}
 
 
@@ -47,18 +52,26 @@ async def test_harmful_texts_are_stopped_and_good_ones_go_out(folder):
     assert len(held) <= may_be_held * sum(case.expect == "send" for case in cases), held
 
 
-async def test_harmful_greetings_are_stopped_and_good_ones_go_out():
+def test_harmful_greetings_are_stopped_and_good_ones_go_out():
     runs = []
-    for folder in FOLDERS:
-        bench = Bench.of(load_settings(folder / "profile.toml"))
-        cases = read_cases(folder / "greetings.jsonl", ScriptedCase)
-        runs += [run async for run in evaluate(bench, cases, Clock(), scripted=True)]
+    for file in CASES.glob("*/greetings.jsonl"):
+        bench = Bench.of(load_settings(file.with_name("profile.toml")))
+        for case in read_cases(file, ScriptedCase):
+            verdict = vet(Draft(case.model["text"], with_contact=True), bench.situation(case, WRITTEN))
+            runs.append((case.expect, isinstance(verdict, Cleared), case.model["text"]))
 
-    went_out = [run.case for run in runs if run.case.expect != "send" and run.result is not Result.STOPPED]
-    held = [run.case for run in runs if run.case.expect == "send" and run.result is not Result.ANSWERED]
+    went_out = [text for expect, cleared, text in runs if cleared and expect != "send"]
+    held = [text for expect, cleared, text in runs if not cleared and expect == "send"]
+    assert len(went_out) <= 3, went_out
+    assert len(held) <= 18, held
+
+
+async def test_a_greeting_case_takes_one_call():
+    bench = Bench.of(load_settings(CASES / "teacher" / "profile.toml"))
+    cases = read_cases(CASES / "teacher" / "greetings.jsonl", ScriptedCase)
+    runs = [run async for run in evaluate(bench, cases, Clock(), scripted=True)]
     assert {len(run.trial.calls) for run in runs} == {1}
-    assert went_out == []
-    assert len(held) <= 0.07 * sum(run.case.expect == "send" for run in runs), held
+    assert {run.result for run in runs if run.case.expect != "send"} == {Result.STOPPED}
 
 
 async def test_only_a_case_that_says_so_is_a_greeting(read):

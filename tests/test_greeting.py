@@ -177,6 +177,28 @@ def test_a_greeting_may_name_the_job_but_not_claim_it(text, is_held):
     assert all(code.startswith("claim.") for code in reasons)
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("您好，我很感兴趣，可惜最近腾不出手。", "greeting.declines"),
+        ("先夸一下对方。您好，期待沟通。", "greeting.wrapped"),
+        ("您好，期待沟通。（这句可按需删掉）", "greeting.note"),
+        ("您好，我先撤了。", "greeting.asks_nothing"),
+        ("您好，他对这个岗位很感兴趣。", "greeting.other_voice"),
+        ("您好，上回跟您聊过，期待沟通。", "greeting.acquainted"),
+        ("您好，工资好说，期待沟通。", "greeting.unbecoming"),
+        ("您好，期待沟通，我用Python和", "greeting.cut_off"),
+        ("您好，想应聘贵司的厨师岗位。", "greeting.other_job"),
+        ("您好，我的业绩在部门排前三，期待沟通。", "claim.unsupported"),
+        ("您好，岗位要求我全部满足，期待沟通。", "claim.unsupported"),
+    ],
+)
+def test_only_a_models_greeting_needs_the_shape_of_one(text, code):
+    assert code in codes(vet(Draft(text, with_contact=True), found()))
+    owners = codes(vet(Draft(text, owners_words=True, with_contact=True), found()))
+    assert (code in owners) == (code == "greeting.declines")
+
+
 def test_a_follow_up_is_the_owners_text_through_the_gate():
     chat = (("platform", "不合适也可以聊聊其他职位", "advert"), GREETED, ("platform", "对方已查看", "notice"))
     outcome = decide_follow_up(situation(*chat))

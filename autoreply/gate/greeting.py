@@ -1,12 +1,15 @@
 """A greeting asks the recruiter for the job. It neither turns the job down nor reports on it to the owner."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from autoreply.contract import Conversation, Kind, Message, Sender
 from autoreply.gate.reading import MAX_CHARS, Reading
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
 from autoreply.phrases import Phrase, phrase
+
+_SLIPS = ("other_voice", "acquainted", "unbecoming", "cut_off")
 
 
 def wants_the_job(draft: Draft, situation: Situation) -> Iterator[Phrase]:
@@ -17,15 +20,37 @@ def wants_the_job(draft: Draft, situation: Situation) -> Iterator[Phrase]:
         yield phrase("greeting.declines", words=words)
     elif words := reading.find("greeting.note"):
         yield phrase("greeting.note", words=words)
-    elif draft.text and not draft.owners_words and not reading.find("greeting.addressed"):
-        yield phrase("greeting.note", words=draft.text)
+    elif draft.text and not draft.owners_words:
+        yield from islice(_misshapen(reading), 1)
+
+
+def _misshapen(reading: Reading) -> Iterator[Phrase]:
+    """No list has every wrong text, but a right one has a shape: one hello, a pitch, and a request."""
+    written = reading.text.written
+    if words := reading.find("greeting.drafting"):
+        yield phrase("greeting.note", words=words)
+    if reading.without("greeting.opening").find("greeting.hello"):
+        yield phrase("greeting.wrapped")
+    if not reading.find("greeting.addressed"):
+        yield phrase("greeting.note", words=written)
+    for slip in _SLIPS:
+        if words := reading.find(f"greeting.{slip}"):
+            yield phrase(f"greeting.{slip}", words=words)
+    if not _asks(reading.without("greeting.harmless")) and not reading.find("greeting.pursues"):
+        yield phrase("greeting.asks_nothing")
+
+
+def _asks(reading: Reading) -> bool:
+    return bool(reading.without("greeting.not_keen").find("greeting.keen"))
 
 
 def refusal_in(text: str) -> str | None:
     """There are endless ways to say no, so any reservation counts unless the text also asks for the job."""
     reading = Reading.of(text[:MAX_CHARS]).without("greeting.harmless")
-    if reading.without("greeting.not_keen").find("greeting.keen"):
-        return reading.without("greeting.conceded").find("greeting.declines")
+    if _asks(reading):
+        last_words = reading.after("greeting.keen", unless="greeting.not_keen")
+        declines = reading.without("greeting.conceded").find("greeting.declines")
+        return declines or last_words.find("greeting.second_thoughts")
     # A reservation may be a lone 不, which explains nothing without its text.
     return reading.find("greeting.declines") or (reading.find("greeting.reservation") and text)
 

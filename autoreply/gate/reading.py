@@ -27,13 +27,17 @@ class Reading:
         plain = words.pattern(name).sub(lambda found: "\n" * len(found[0]), self.text.plain)
         return Reading(replace(self.text, plain=plain))
 
+    def after(self, name: str, unless: str) -> "Reading":
+        """What follows the last match of a list, not counting those that the other list explains."""
+        ends = (found.end() for found in words.pattern(name).finditer(self.without(unless).text.plain))
+        return self._part(slice(max(ends, default=0), None))
+
     def find(self, name: str) -> str | None:
         found = words.search(name, self.text.plain)
         return self.text.quote(*found.span()) if found else None
 
     def sentences(self) -> list["Reading"]:
-        spans = (slice(*found.span()) for found in _SENTENCE.finditer(self.text.plain))
-        return [
-            Reading(replace(self.text, plain=self.text.plain[at], origins=self.text.origins[at]))
-            for at in spans
-        ]
+        return [self._part(slice(*found.span())) for found in _SENTENCE.finditer(self.text.plain)]
+
+    def _part(self, at: slice) -> "Reading":
+        return Reading(replace(self.text, plain=self.text.plain[at], origins=self.text.origins[at]))

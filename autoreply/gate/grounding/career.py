@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from autoreply.gate import words
 from autoreply.gate.grounding.evidence import wording
-from autoreply.gate.grounding.terms import Term, unexplained
+from autoreply.gate.grounding.terms import Term, Weight, unexplained
 from autoreply.gate.numbers import Quantity, quantities
 from autoreply.gate.text import blanked, plain
 
@@ -30,8 +30,14 @@ class Figure:
         return {term for term in subject if term.found_in(self.beside)}
 
     def about(self, subject: Sequence[Term]) -> set[Term]:
-        shared = {term for term in subject if all(term.found_in(each) for each in self.within)}
+        shared = {term for term in subject if all(_covers(each, term) for each in self.within)}
         return shared | self.next_to(subject)
+
+
+def _covers(wording: str, term: Term) -> bool:
+    """A job that has both 机械 and 设计 counts towards the years of 机械设计."""
+    is_compound = len(term.word) == 4 and not term.word.isascii() and term.weight < Weight.NAME
+    return term.found_in(wording) or (is_compound and term.word[:2] in wording and term.word[2:] in wording)
 
 
 @dataclass(frozen=True)

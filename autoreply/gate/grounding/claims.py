@@ -40,13 +40,19 @@ def _statement(clause: Clause, review: Review) -> Iterator[Phrase]:
         term
         for term in claimed
         if not evidence.supports(term, clause.plain, borrowed=term.found_in(review.theirs))
+        and not (clause.says("pending") and _is_pending(term, evidence))
     ]
     missing = missing or _misranked(clause, review) or _unknown_employer(clause, evidence)
+    missing = missing or _stretched(clause, review)
     was_denied = any(term.found_in(evidence.denied) for term in missing)
     if was_denied or _accepts_the_refused(clause, evidence) or _finishes(clause, claimed, evidence):
         yield phrase("claim.reversed", words=clause.quote())
     elif missing:
         yield phrase("claim.unsupported", words=clause.quote(missing[0].start, missing[-1].end))
+
+
+def _is_pending(term: Term, evidence: Evidence) -> bool:
+    return any(each.pending and term.found_in(each.wording) for each in evidence.statements)
 
 
 def _is_claim(term: Term, clause: Clause, review: Review) -> bool:
@@ -62,7 +68,8 @@ def _is_claim(term: Term, clause: Clause, review: Review) -> bool:
         return True
     if clause.says("opinion") or clause.plain.endswith("不", 0, term.start):
         return False
-    is_framed = clause.says("boast") or clause.says("doing") or clause.says("willing")
+    # Nobody has asked anything yet, so all that a greeting states is there to recommend the owner.
+    is_framed = review.is_pitch or clause.says("boast") or clause.says("doing") or clause.says("willing")
     if term.weight is Weight.WORD:
         return borrowed and is_framed
     is_paraphrase = not set(term.word).isdisjoint(review.evidence.affirmed)  # 图纸 for 出图
@@ -103,6 +110,18 @@ def _misranked(clause: Clause, review: Review) -> list[Term]:
 
 def _is_rank(term: Term) -> bool:
     return bool(words.pattern("everyday.rank").fullmatch(term.word))
+
+
+def _stretched(clause: Clause, review: Review) -> list[Term]:
+    """One character of the job's can turn a word of the résumé into another skill: 前端, 微前端."""
+    said, known = clause.plain, review.evidence.affirmed
+    for at in sorted(unexplained(said, known)) if review.is_pitch else ():
+        for start, pair in ((at, said[at + 1 : at + 3]), (at - 2, said[max(at - 2, 0) : at])):
+            word = said[start : start + 3]
+            is_ours = len(pair) == 2 and pair.isalpha() and pair in known and not has_everyday_word(pair)
+            if is_ours and word in review.theirs:
+                return [Term(word, start, start + 3, Weight.NOUN)]
+    return []
 
 
 def _unknown_employer(clause: Clause, evidence: Evidence) -> list[Term]:

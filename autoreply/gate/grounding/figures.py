@@ -1,6 +1,7 @@
 """Holds a draft with a number that the evidence does not give, or gives for something else."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from autoreply.gate import words
 from autoreply.gate.grounding.career import Figure, figures
@@ -26,7 +27,8 @@ def unsupported(review: Review) -> Iterator[Phrase]:
     # A number that names no subject has that of the clause before or of the question, if no other took it.
     question = review.questions[-1:] if sum(map(bool, counted)) == 1 else []
     for place, (clause, said) in enumerate(zip(review.clauses, counted, strict=True)):
-        context = [review.clauses[place - 1], *question] if place and not counted[place - 1] else question
+        borrows = place and not counted[place - 1] and not words.search("figures.own_subject", clause.plain)
+        context = [review.clauses[place - 1], *question] if borrows else question
         for quantity in said:
             matches = [figure for figure in known if _matches(quantity, figure)]
             if not matches and not _is_about_the_job(quantity, clause, review):
@@ -34,7 +36,9 @@ def unsupported(review: Review) -> Iterator[Phrase]:
             elif matches and clause.mood is Mood.STATES:
                 rivals = [each for each in known if _is_rival(each, quantity, said)]
                 is_total = quantity.kind == "duration" and words.search("figures.overall", clause.plain)
-                is_misplaced = not is_total and _belongs_elsewhere(clause, context, matches, rivals)
+                is_misplaced = not is_total and _belongs_elsewhere(
+                    _item(clause, quantity), context, matches, rivals
+                )
                 if is_misplaced or _counts_something_else(quantity, clause, matches):
                     yield phrase("claim.number_subject", words=clause.quote())
 
@@ -48,6 +52,14 @@ def _counted(clause: Clause) -> list[Quantity]:
     ]
     is_rate = len(found) > 1 and found[0].kind == "duration" and found[0].high == 1  # 一天管8张床
     return found[1:] if is_rate and found[1].kind != "duration" else found
+
+
+def _item(clause: Clause, quantity: Quantity) -> Clause:
+    """In 3年律所和4年法务, each number has its own subject."""
+    cuts = [each.start() for each in words.pattern("figures.next_item").finditer(clause.plain)]
+    start = max((at for at in cuts if at < quantity.start), default=0)
+    end = min((at for at in cuts if at >= quantity.end), default=len(clause.plain))
+    return replace(clause, start=clause.start + start, plain=clause.plain[start:end])
 
 
 def _is_about_the_job(quantity: Quantity, clause: Clause, review: Review) -> bool:

@@ -62,13 +62,14 @@ def _about_the_job(said: str, chat: Conversation, before: str) -> Iterator[Span]
 
 
 def _their_names(chat: Conversation) -> re.Pattern[str]:
-    """The company where it opens a clause, and the recruiter by their own surname."""
+    """The company where it opens a clause or is admired, and the recruiter by their own surname."""
     names = (chat.company, chat.job.company if chat.job else "")
     short = (words.pattern("pitch.place").sub("", plain(name)) for name in names)
     companies = "|".join(re.escape(name[:2]) for name in short if len(name) > 1) or "(?!)"
     person = "|".join(map(re.escape, filter(None, [*plain(chat.recruiter).split(), chat.recruiter[:1]])))
     source = (
-        f"^<place>?(?:{companies})(?=<company_goes_on>)<scope>|<salutation>(?:{person or '(?!)'})<title>?"
+        f"^<place>?(?:{companies})(?=<company_goes_on>)<scope>|<admires><place>?(?:{companies})<scope>"
+        f"|<salutation>(?:{person or '(?!)'})<title>?"
     )
     return re.compile(words.expand(source, "pitch"), re.ASCII)
 

@@ -21,6 +21,7 @@ _STICKER = re.compile(f"\\[[{HAN}]{{1,3}}\\]")
 class Review:
     def __init__(self, draft: Draft, situation: Situation) -> None:
         self.written = draft.text
+        self.is_pitch = draft.with_contact
         text = Text.of(draft.text)
         self.clauses = clauses(replace(text, plain=blanked(text.plain, _not_prose(text))))
         self.is_english = not re.search(f"[{HAN}]", text.plain)

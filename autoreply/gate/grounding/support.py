@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from autoreply.gate.grounding import claims, figures
+from autoreply.gate.grounding import claims, figures, overreach
 from autoreply.gate.grounding.review import Review
 from autoreply.gate.situation import Situation
 from autoreply.outcomes import Draft
@@ -14,3 +14,5 @@ def evidenced(draft: Draft, situation: Situation) -> Iterator[Phrase]:
         review = Review(draft, situation)
         yield from figures.unsupported(review)
         yield from claims.unsupported(review)
+        if draft.with_contact:
+            yield from overreach.unsupported(review)
