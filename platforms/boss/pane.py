@@ -158,8 +158,11 @@ class Pane:
         if screen.ids & {*opening.known, *transcript.ids, str(contact.last_id)}:
             return True
         # A chat with nothing to draw has only its request to show, and must have found the pane empty.
-        drawn = any(each.drawn for each in transcript.fetched.values())
-        return self._fetched_since(opening) and not drawn and not screen.bubbles
+        if any(each.drawn for each in transcript.fetched.values()) or not self._fetched_since(opening):
+            return False
+        # What comes after that is its own, unless the page has brought back a chat that it had kept.
+        foreign = any(screen.ids & each.ids for each in self._transcripts.values())
+        return not screen.bubbles or (opening is self._open and not foreign)
 
     def _is_current(self, opening: _Opening, screen: Screen, badged: bool) -> bool:
         """Whether a chat that the page may have kept from before has what the list says it has."""

@@ -18,6 +18,7 @@ from autoreply.contract import (
     PageBlanked,
     PageChanged,
     Refused,
+    Sent,
     Unsure,
 )
 from autoreply.demo.site import Deed, Opening
@@ -155,6 +156,18 @@ async def test_a_pushed_preset_is_known_by_the_words_that_the_click_was_answered
     chat = await read_until(vacancy.chat, "我自己写的")
 
     assert [each.text for each in chat.messages if each.id in chat.presets] == [site.preset_greeting]
+
+
+async def test_the_first_text_in_an_empty_chat_is_confirmed_without_the_lists_help(
+    adapter, site, page, vacancy, read
+):
+    site.preset_greeting = ""
+    site.receive_contact(vacancy)
+    chat = await read(vacancy.chat)
+    nothing = {"code": 0, "zpData": {"result": []}}
+    await page.route("**/getGeekFriendList.json*", lambda route: route.fulfill(json=nothing))
+
+    assert isinstance(await adapter.send_text(chat, "您好", lambda: True), Sent)
 
 
 async def test_a_new_login_to_the_same_account_stops_no_click(adapter, page, vacancy):
