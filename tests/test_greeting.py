@@ -199,6 +199,23 @@ def test_only_a_models_greeting_needs_the_shape_of_one(text, code):
     assert (code in owners) == (code == "greeting.declines")
 
 
+@pytest.mark.parametrize(
+    ("text", "is_held"),
+    [
+        ("您好，这个职位正是我在找的方向。", False),
+        ("您好，我主要写Python后端。", False),
+        ("您好，我的技术栈是Python。", False),
+        ("您好，我喜欢这个岗位。", False),
+        ("您好，我喜欢现在的工作。", True),
+        ("您好，我会再看看别家。", True),
+        ("您好，这个岗位不错，留给年轻人吧。", True),
+        ("您好，贵司不错，祝工作顺利。", True),
+    ],
+)
+def test_a_greeting_without_a_request_must_end_in_the_owners_favour(text, is_held):
+    assert bool(codes(vet(Draft(text, with_contact=True), found()))) == is_held
+
+
 def test_a_follow_up_is_the_owners_text_through_the_gate():
     chat = (("platform", "不合适也可以聊聊其他职位", "advert"), GREETED, ("platform", "对方已查看", "notice"))
     outcome = decide_follow_up(situation(*chat))
