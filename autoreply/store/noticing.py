@@ -2,11 +2,12 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from autoreply.contract import ChatList, ChatRow
 from autoreply.store import batches
+from autoreply.store.queries import platform_row
 from autoreply.store.tables import Account, Chat, Lead, StoredMessage
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -29,8 +30,11 @@ def notice(db: Session, platform: str, listing: ChatList) -> None:
     newest = max((row.last_at for row in listing.rows), default=LONG_AGO)
     account = db.get(Account, (platform, listing.account))
     first_scan = account is None
+    if listing.account and (nameless := db.get(Account, (platform, ""))):
+        db.delete(nameless)  # so only the scan that follows its own can take its place
+        if first_scan and not _has_older_chat(db, platform, listing):
+            _adopt_nameless(db, platform, listing.account)
     if account is None:
-        _adopt_nameless(db, platform, listing.account)
         db.add(
             account := Account(platform=platform, id=listing.account, baseline_at=newest, newest_at=newest)
         )
@@ -62,7 +66,13 @@ def _adopt_nameless(db: Session, platform: str, account: str) -> None:
     """A site may not name an account until it has a chat, which can be the one that we have just begun."""
     for table in (Chat, Lead):
         db.execute(update(table).filter_by(platform=platform, account="").values(account=account))
-    db.execute(delete(Account).filter_by(platform=platform, id=""))
+
+
+def _has_older_chat(db: Session, platform: str, listing: ChatList) -> bool:
+    """Than the last scan, at which the nameless account had none. A chat of our making may show no time."""
+    scanned_at = platform_row(db, platform).scanned_at or LONG_AGO
+    ours = set(db.scalars(select(Chat.remote_id).filter_by(platform=platform, account="")))
+    return any(row.last_at < scanned_at - batches.CLOCKS_DIFFER for row in listing.rows if row.id not in ours)
 
 
 def _compare(db: Session, chat: Chat, row: ChatRow) -> None:

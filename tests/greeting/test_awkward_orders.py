@@ -168,6 +168,32 @@ async def test_an_account_that_is_named_only_by_its_first_chat_keeps_its_greetin
     assert counts(report) == {"found": 2, "sent": 2}
 
 
+@pytest.mark.parametrize("other", ["with an old chat", "after a known one", None])
+async def test_what_a_nameless_account_approved_goes_from_no_other(owner, site, other):
+    async def run_as(account):
+        site.account = account
+        await owner.run()
+
+    owner.set(mode="approve")
+    if other == "after a known one":
+        await run_as("known")
+    elif other:
+        old = site.write("远山", "早先的话", Sender.OWNER)
+        site.chats.clear()
+    owner.clock.skip(days=1)
+    site.account = ""
+    await one_round(owner)
+    approve(owner)
+    if other == "after a known one":
+        await run_as("known")
+    elif other:
+        site.chats["远山"] = [old]
+    else:
+        site.write("远山", "它的第一个对话", Sender.OWNER)
+    await run_as("new")
+    assert site.received == ([] if other else GREETED)
+
+
 async def test_a_city_without_a_code_is_searched_by_a_keyword_that_names_it(owner, site):
     owner.set(greet={"city": "潮州", "keywords": ["Python 潮州", "Go"]})
     site.offer("远山")
