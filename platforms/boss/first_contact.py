@@ -94,7 +94,7 @@ class FirstContact:
         shown = await self._viewer.show(posting)
         if renewed := await self._login.was_renewed():
             await self._list_chats()
-        if await self._login.is_another():
+        if await self._login.is_another(renewed=renewed):
             raise Obstructed(Obstacle.OTHER_ACCOUNT)
         return await self._viewer.show(posting) if renewed else shown
 

@@ -17,22 +17,31 @@ class Login:
         self._window = window
         self._contacts = contacts
         self._scanned: tuple[int, str] | None = None  # the account, 0 if unknown, and its cookie
+        self._forget()
+        window.on_new_document.append(self._forget)
+
+    def _forget(self) -> None:
+        self._first_cookie = ""  # a document goes on showing its account after another tab has left it
 
     async def uid(self) -> int:
         """What the present document says, or 0."""
         contacts = self._contacts
         contacts.update()
+        self._first_cookie = self._first_cookie or await self._cookie()
         if not contacts.owner_uid:
             contacts.owner_uid = await self._window.look(_UID_IN_MARKUP)
         return contacts.owner_uid
 
     async def note_scan(self) -> None:
-        self._scanned = self._contacts.owner_uid, await self._cookie()
+        self._scanned = self._contacts.owner_uid, self._first_cookie
 
-    async def is_another(self) -> bool:
-        """Whether the document names another account than the last scan did."""
+    async def is_another(self, *, renewed: bool) -> bool:
+        """Whether the document names another account than the last scan did.
+
+        An account without chats may have no name, so after a `renewed` login that is a difference too.
+        """
         scanned, shown = self._scanned[0] if self._scanned else 0, await self.uid()
-        return bool(scanned and shown and scanned != shown)
+        return scanned != shown and (renewed or bool(scanned and shown))
 
     async def was_renewed(self) -> bool:
         """By any tab, and perhaps for the same account: only the chat page can tell."""

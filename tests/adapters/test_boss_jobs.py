@@ -178,6 +178,28 @@ async def test_a_new_login_to_the_same_account_stops_no_click(adapter, page, vac
     assert await adapter.contact(posting, lambda: True) == Contacted()
 
 
+@pytest.mark.parametrize("the_other", ["signs in before a scan", "has no chats"])
+async def test_another_account_is_found_out_though_no_page_but_the_list_names_one(
+    adapter, site, page, vacancy, recruiter, the_other
+):
+    await page.route("**/getUserInfo.json*", lambda route: route.fulfill(json={"code": 0}))
+    recruiter()
+    (posting,) = await find(adapter)
+    scanned = (await adapter.scan(None)).account
+    site.account = 2
+    async with await page.context.new_page() as owners_tab:
+        await owners_tab.goto(page.url)
+    if the_other == "has no chats":
+        site.chats.clear()
+    else:
+        assert (await adapter.scan(None)).account == scanned  # the page is still the first one's
+
+    with pytest.raises(Obstructed) as raised:
+        await adapter.contact(posting, lambda: True)
+
+    assert (raised.value.obstacle, site.received) == (Obstacle.OTHER_ACCOUNT, [])
+
+
 async def test_the_markup_can_name_an_account_that_has_no_chats(adapter, page):
     await page.route("**/getUserInfo.json*", lambda route: route.fulfill(json={"code": 0}))
     assert (await adapter.scan(None)).account == ""
