@@ -35,7 +35,7 @@ def revise(workspace: Workspace, number: int, content: BaseModel) -> None:
 
 
 def find(workspace: Workspace, number: int, kinds: Collection[str] | None = None) -> Preparation:
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         kept = db.get(Preparation, number)
     if kept is None or (kinds is not None and kept.kind not in kinds):
         raise BadInput("coach.no_such_result", id=number)
@@ -46,7 +46,7 @@ def newest(
     workspace: Workspace, kinds: Collection[str] | None = None, limit: int | None = 50
 ) -> list[Preparation]:
     query = select(Preparation).order_by(Preparation.id.desc()).limit(limit)
-    with workspace.store.transaction() as db:
+    with workspace.store.reading() as db:
         return list(db.scalars(query if kinds is None else query.where(Preparation.kind.in_(kinds))))
 
 

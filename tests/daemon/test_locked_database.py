@@ -31,9 +31,9 @@ def locked(owner):
         yield viewer
 
 
-def command(owner, name):
+def command(owner, *words):
     try:
-        return CliRunner().invoke(app, [name, "--config", str(owner.config)])
+        return CliRunner().invoke(app, [*words, "--config", str(owner.config)])
     finally:
         stop_logging()
 
@@ -42,6 +42,12 @@ def command(owner, name):
 def test_a_command_that_only_looks_still_works(owner, name):
     with locked(owner):
         assert command(owner, name).exit_code == 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--coach"]])
+def test_an_export_still_works(owner, tmp_path, flags):
+    with locked(owner):
+        assert command(owner, "export", str(tmp_path / "saved.json"), *flags).exit_code == 0
 
 
 def test_a_command_that_writes_names_the_cause(owner):
