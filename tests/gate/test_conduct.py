@@ -170,6 +170,14 @@ def test_a_bare_yes_means_what_was_asked(heard, text, held):
 
 
 @pytest.mark.parametrize(
+    ("text", "held"), [("轮班没问题。", False), ("夜班没问题。", True), ("节假日也能顶班。", True)]
+)
+def test_a_fact_about_shifts_grants_neither_nights_nor_holidays(text, held):
+    given = situation(settings={"profile": {"facts": {"排班": "可以早晚班轮班"}}})
+    assert any(reason for check in CHECKS for reason in check(Draft(text), given)) == held
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "可以聊聊，薪资可以再谈。",

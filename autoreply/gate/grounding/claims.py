@@ -119,7 +119,8 @@ def _stretched(clause: Clause, review: Review) -> list[Term]:
         for start, pair in ((at, said[at + 1 : at + 3]), (at - 2, said[max(at - 2, 0) : at])):
             word = said[start : start + 3]
             is_ours = len(pair) == 2 and pair.isalpha() and pair in known and not has_everyday_word(pair)
-            if is_ours and word in review.theirs:
+            is_licence = word[2:] == "证" and any(rank + pair in known for rank in ("执业", "注册"))
+            if is_ours and word in review.theirs and not is_licence:
                 return [Term(word, start, start + 3, Weight.NOUN)]
     return []
 

@@ -27,7 +27,7 @@ def unsupported(review: Review) -> Iterator[Phrase]:
     # A number that names no subject has that of the clause before or of the question, if no other took it.
     question = review.questions[-1:] if sum(map(bool, counted)) == 1 else []
     for place, (clause, said) in enumerate(zip(review.clauses, counted, strict=True)):
-        borrows = place and not counted[place - 1] and not words.search("figures.own_subject", clause.plain)
+        borrows = place and not counted[place - 1] and _continues(clause, review.clauses[place - 1])
         context = [review.clauses[place - 1], *question] if borrows else question
         for quantity in said:
             matches = [figure for figure in known if _matches(quantity, figure)]
@@ -41,6 +41,12 @@ def unsupported(review: Review) -> Iterator[Phrase]:
                 )
                 if is_misplaced or _counts_something_else(quantity, clause, matches):
                     yield phrase("claim.number_subject", words=clause.quote())
+
+
+def _continues(clause: Clause, before: Clause) -> bool:
+    """In 本科，6年经验 the years are not those of the degree."""
+    leaves_school = words.search("figures.schooling", before.plain) and "经验" in clause.plain
+    return not leaves_school and not words.search("figures.own_subject", clause.plain)
 
 
 def _counted(clause: Clause) -> list[Quantity]:
