@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
-from playwright.async_api import Locator, Page, Request, Response
+from playwright.async_api import Frame, Locator, Page, Request, Response
 
 from autoreply.contract import CannotTell, Obstacle, Obstructed, PlatformError
 
@@ -21,6 +21,7 @@ P = ParamSpec("P")
 POLL_SECONDS = 0.015
 GUARD_SECONDS = 0.4
 CLICK_SECONDS = 10
+ARRIVAL_SECONDS = 10
 REMEMBERED_EXCHANGES = 500
 RELISTING_PAUSES = (0, 2, 4)  # seconds
 
@@ -54,6 +55,8 @@ class Tab:
         self._watched = watched
         self._exchanges: deque[Exchange] = deque(maxlen=REMEMBERED_EXCHANGES)
         self._under_way: dict[Request, Exchange] = {}
+        self._navigations = 0
+        page.on("framenavigated", self._note_navigation)
         page.on("request", self._note_request)
         page.on("response", self._note_answer)
         page.on("requestfailed", self._note_end)
@@ -63,11 +66,17 @@ class Tab:
 
     async def load(self, url: str) -> int | None:
         """The HTTP status. None if the page's own navigation overtook ours: look at where that led."""
+        before = self._navigations
+
+        async def arrived() -> bool:
+            return self._navigations > before
+
         try:
             response = await self.page.goto(url, wait_until="domcontentloaded")
         except Exception as error:
             if not any(sign in str(error) for sign in ("ERR_ABORTED", "interrupted by another navigation")):
                 raise
+            await until(arrived, ARRIVAL_SECONDS)  # until then the tab shows the page that is being left
             return None
         return response.status if response else None
 
@@ -87,6 +96,10 @@ class Tab:
     async def click_exactly(self, control: Locator) -> None:
         """Click something that may send. Slower: the click is withheld if it would land elsewhere."""
         await control.click(timeout=CLICK_SECONDS * 1000)
+
+    def _note_navigation(self, frame: Frame) -> None:
+        if frame == self.page.main_frame:
+            self._navigations += 1
 
     def _note_request(self, request: Request) -> None:
         url = urlsplit(request.url)

@@ -1,9 +1,31 @@
+import asyncio
 import json
 
-from autoreply.platforms.tab import parsed
+from autoreply.platforms.tab import Tab, parsed
 
 
 def test_half_an_emoji_is_replaced_at_any_depth_and_a_whole_one_kept():
     text, mended = "好😀\ud83d…\ude00\\", "好😀\ufffd…\ufffd\\"
     answer = parsed(json.dumps({"preview": text, "payload": json.dumps(text)}))
     assert (answer["preview"], json.loads(answer["payload"])) == (mended, mended)
+
+
+async def test_a_load_that_the_page_overtakes_ends_where_the_page_went(page):
+    """A solved captcha leads back to the site by itself, and may do so during our own load."""
+
+    async def answer(route):
+        if route.request.url.endswith("/ours"):
+            return signal.set()  # and no answer
+        if route.request.url.endswith("/signal"):
+            await signal.wait()
+        if route.request.url.endswith("/theirs"):
+            await asyncio.sleep(0.3)
+        await route.fulfill(content_type="text/html", body="")
+
+    signal, tab = asyncio.Event(), Tab(page, lambda path: False)
+    await page.route("https://example.test/*", answer)
+    await tab.load("https://example.test/check")
+    await page.evaluate("void fetch('/signal').then(() => location.replace('/theirs'))")
+
+    assert await tab.load("https://example.test/ours") is None
+    assert page.url == "https://example.test/theirs"
