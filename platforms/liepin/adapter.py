@@ -87,7 +87,7 @@ class LiepinAdapter:
             return await self._drawer.scan(since)
 
         found = await self._on_page(listing, reload=reload)
-        self._scanned_for = await self._portal.cookie_account()
+        self._scanned_for = self._loaded_for or await self._portal.cookie_account()
         return found
 
     @guarded(120)
