@@ -15,7 +15,8 @@ async def test_a_load_that_the_page_overtakes_ends_where_the_page_went(page):
 
     async def answer(route):
         if route.request.url.endswith("/ours"):
-            return signal.set()  # and no answer
+            signal.set()
+            return  # with no answer
         if route.request.url.endswith("/signal"):
             await signal.wait()
         if route.request.url.endswith("/theirs"):
