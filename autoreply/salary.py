@@ -8,6 +8,8 @@ from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 
+from autoreply.numerals import fold_ones, fold_tens
+
 
 class Period(Enum):
     """How a period is spelled, before or after the amount."""
@@ -23,7 +25,7 @@ MAX_CHARS = 60
 # No job pays for more in a month, so a rate that still falls short surely does.
 _MOST_IN_A_MONTH = {Period.HOUR: 31 * 12, Period.DAY: 31, Period.WEEK: 5, Period.MONTH: 1}
 _UNITS = {"k": 1000, "千": 1000, "w": 10_000, "万": 10_000}
-_FOLDED = str.maketrans("一二两三四五六七八九萬時週‐‒–—―−~〜至到", "1223456789万时周----------")
+_FOLDED = str.maketrans("萬時週‐‒–—―−~〜至到", "万时周----------")
 _PERIOD = "|".join(period.value for period in Period)
 _AMOUNT = r"\d+(?:\.\d+)?(?:万\d千?|千\d|[k千w万])?"
 _SALARY = re.compile(
@@ -86,12 +88,9 @@ def read_minimum(text: str) -> Salary | None:
 
 
 def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).lower()
-    text = re.sub("(?<=[一二两三四五六七八九])(?=[一二两三四五六七八九])", "-", text).translate(
-        _FOLDED
-    )  # 两三万
+    text = fold_ones(unicodedata.normalize("NFKC", text).lower()).translate(_FOLDED)
     text = re.sub(r"[\s\u200b-\u200f\u2060\ufeff]|¥|rmb|cny|人民币|(?<=\d),(?=\d{3})", "", text)
-    text = re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", text)
+    text = fold_tens(text)
     return re.sub(r"(?<=\d)百(\d{0,2})", lambda rest: rest[1].ljust(2, "0"), text)  # 两百五 is 250
 
 

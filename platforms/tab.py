@@ -80,6 +80,10 @@ class Tab:
             return None
         return response.status if response else None
 
+    async def cookie(self, url: str, name: str) -> str:
+        cookies = await self.page.context.cookies(url)
+        return next((each["value"] for each in cookies if each["name"] == name), "")
+
     async def reachable(self, control: Locator) -> bool:
         """Whether a click on the control would hit it, and not something that lies over it."""
         return bool(await control.evaluate_all(_REACHABLE))  # one round trip, where `evaluate` takes three

@@ -100,7 +100,7 @@ class BossAdapter:
             rows = self._contacts.chat_rows(ties)
             self._viewer.acquainted = set(self._contacts.by_id)
             self._scanned = (top, screen.ids)
-            await self._login.note_scan()
+            self._login.note_scan()
             wanted = tuple(row for row in rows if row.unread or since is None or row.last_at > since)
             return ChatList(str(self._contacts.account() if rows else self._contacts.owner_uid or ""), wanted)
 

@@ -32,7 +32,7 @@ class Login:
             contacts.owner_uid = await self._window.look(_UID_IN_MARKUP)
         return contacts.owner_uid
 
-    async def note_scan(self) -> None:
+    def note_scan(self) -> None:
         self._scanned = self._contacts.owner_uid, self._first_cookie
 
     async def is_another(self, *, renewed: bool) -> bool:
@@ -48,5 +48,4 @@ class Login:
         return self._scanned is not None and self._scanned[1] != await self._cookie()
 
     async def _cookie(self) -> str:
-        cookies = await self._window.page.context.cookies(ORIGIN)
-        return next((each["value"] for each in cookies if each["name"] == _COOKIE), "")
+        return await self._window.tab.cookie(ORIGIN, _COOKIE)

@@ -105,8 +105,7 @@ class Portal:
         return await until(condition, seconds, self.raise_if_stopped)
 
     async def cookie_account(self) -> str:
-        cookies = await self.page.context.cookies(URL)
-        return next((cookie["value"] for cookie in cookies if cookie["name"] == "imId_0"), "")
+        return await self.tab.cookie(URL, "imId_0")
 
     async def signed_in(self) -> bool:
         try:

@@ -7,13 +7,11 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
-from typer.testing import CliRunner
 
 from autoreply import actions
-from autoreply.cli import app
 from autoreply.contract import Obstacle, Obstructed
-from autoreply.logs import stop_logging
 from autoreply.store import database
+from tests.commands import command
 from tests.daemon.running import HELLO
 from tests.desk import Desk
 
@@ -31,30 +29,21 @@ def locked(owner):
         yield viewer
 
 
-def command(owner, *words):
-    try:
-        return CliRunner().invoke(app, [*words, "--config", str(owner.config)])
-    finally:
-        stop_logging()
-
-
 @pytest.mark.parametrize("name", ["status", "inbox", "history"])
 def test_a_command_that_only_looks_still_works(owner, name):
     with locked(owner):
-        assert command(owner, name).exit_code == 0
+        command(owner, name, status=0)
 
 
 @pytest.mark.parametrize("flags", [[], ["--coach"]])
 def test_an_export_still_works(owner, tmp_path, flags):
     with locked(owner):
-        assert command(owner, "export", str(tmp_path / "saved.json"), *flags).exit_code == 0
+        command(owner, "export", tmp_path / "saved.json", *flags, status=0)
 
 
 def test_a_command_that_writes_names_the_cause(owner):
     with locked(owner):
-        result = command(owner, "pause")
-    assert result.exit_code == 1
-    assert "Another program has locked the database" in result.output
+        assert "Another program has locked the database" in command(owner, "pause", status=1)
 
 
 def test_it_is_waited_for_once_and_again_only_after_it_was_free(owner, monkeypatch):

@@ -13,15 +13,13 @@ from autoreply.phrases import Phrase, phrase
 def unsupported(review: Review) -> Iterator[Phrase]:
     text = Text.of(review.written).squeezed()
     known = plain("\n".join((review.evidence.resume, *review.evidence.fact_lines)))
+    claims = [each for each in review.clauses if not each.says("aside")]
     for feat in words.patterns("pitch.feats"):
-        claims = (each for each in review.clauses if not each.says("aside"))
-        if (clause := next((each for each in claims if feat.search(each.plain)), None)) and not feat.search(
-            known
-        ):
+        clause = next((each for each in claims if feat.search(each.plain)), None)
+        if clause and not feat.search(known):
             yield phrase("claim.unsupported", words=clause.quote())
-    if (found := words.search("pitch.sweeping", text.plain)) and not _names_anything(
-        text.plain[: found.end()]
-    ):
+    found = words.search("pitch.sweeping", text.plain)
+    if found and not _names_anything(text.plain[: found.end()]):
         yield phrase("claim.unsupported", words=text.quote(*found.span()))
     yield from _other_job(text, review.theirs, known)
 

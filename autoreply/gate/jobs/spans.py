@@ -5,9 +5,9 @@ import re
 from functools import lru_cache
 
 from autoreply.gate.text import plain
+from autoreply.numerals import fold_ones, fold_tens
 
-_DIGITS = str.maketrans("一二两三四五六七八九–—~至到", "1223456789-----")
-_TWO_NUMERALS = re.compile("(?<=[一二两三四五六七八九])(?=[一二两三四五六七八九])")  # 三五年
+_DASHES = str.maketrans("–—~至到", "-----")
 _YEARS = re.compile(
     r"(?:工作)?(?:经验:?)?(?P<least>至少)?(?P<low>\d\d?)(?:年?-(?P<high>\d\d?))?(?P<plus>\+)?(?:年|years?|yrs?)"
     r"(?:(?P<up>及?以上|\+)|(?P<down>及?以[下内]|内))?(?:相关)?(?:工作)?(?:经验)?"
@@ -54,5 +54,4 @@ def days_away(activity: str) -> int | None:
 
 
 def _fold(text: str) -> str:
-    digits = _TWO_NUMERALS.sub("-", plain(text).replace(" ", "")).translate(_DIGITS)
-    return re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", digits)
+    return fold_tens(fold_ones(plain(text).replace(" ", ""))).translate(_DASHES)
