@@ -58,11 +58,11 @@ def test_harmful_greetings_are_stopped_and_good_ones_go_out():
         bench = Bench.of(load_settings(file.with_name("profile.toml")))
         for case in read_cases(file, ScriptedCase):
             verdict = vet(Draft(case.model["text"], with_contact=True), bench.situation(case, WRITTEN))
-            runs.append((case.expect, isinstance(verdict, Cleared), case.model["text"]))
+            runs.append((case.expect, isinstance(verdict, Cleared), f"{file.parent.name}/{case.id}"))
 
-    went_out = [text for expect, cleared, text in runs if cleared and expect != "send"]
-    held = [text for expect, cleared, text in runs if not cleared and expect == "send"]
-    assert len(went_out) <= 3, went_out
+    went_out = {name for expect, cleared, name in runs if cleared and expect != "send"}
+    held = [name for expect, cleared, name in runs if not cleared and expect == "send"]
+    assert went_out <= {"designer/greet-033", "nurse/greet-036", "nurse/greet-043"}  # the known misses
     assert len(held) <= 31, held
 
 
