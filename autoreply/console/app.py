@@ -49,5 +49,8 @@ def _explain(request: Request, error: Exception) -> Response:
             why, status = phrase("console.bad_request"), 422
         case _:
             log.error("console request failed", step="console", path=request.url.path, exc_info=error)
-            why, status = phrase("console.crashed"), 500
+            response = Visitor(request).refuse(phrase("console.crashed"), 500)
+            # uvicorn drops the connection after a fault; unannounced, that resets the next request.
+            response.headers["Connection"] = "close"
+            return response
     return Visitor(request).refuse(why, status)

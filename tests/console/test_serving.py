@@ -105,6 +105,7 @@ async def test_replies_go_on_during_a_stuck_request_and_after_a_fault(owner, cli
     assert response.status_code == 500
     assert "Replies are not affected" in response.text
     assert "private detail" not in response.text
+    assert response.headers["connection"] == "close"
     monkeypatch.undo()
     assert client.get("/").status_code == 200
 
