@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote, unquote
 
-from autoreply.contract import CannotTell, ChatList, PageChanged
+from autoreply.contract import CannotTell, ChatList, Obstructed, PageChanged
 
 from . import wire
 from .dialogs import Dialogs
@@ -152,7 +153,8 @@ class Drawer:
                 await portal.raise_if_stopped()
                 await self._dialogs.close_promotion()
                 if await self._dialogs.uncover(entry):
-                    await portal.tab.click(entry)
+                    with suppress(Obstructed):  # the drawer itself may have slid over it meanwhile
+                        await portal.tab.click(entry)
                     next_click = time.monotonic() + CLICK_AGAIN_SECONDS
             return False
 

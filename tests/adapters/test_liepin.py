@@ -195,3 +195,22 @@ async def test_a_chat_that_the_list_lacks_is_unproven(adapter, recruiter, read):
 
     with pytest.raises(Obstructed, match="unproven"):
         await adapter.read("'] , *", set())
+
+
+@pytest.mark.parametrize("driver", ["playwright"])
+async def test_a_drawer_that_slides_over_the_entry_before_our_click_is_used(
+    adapter, site, recruiter, eventually, monkeypatch
+):
+    chat, click = recruiter(), adapter.tab.click
+
+    async def click_too_late(entry):
+        async def covered():
+            await entry.dispatch_event("click")
+            return not await adapter.tab.reachable(entry)
+
+        await eventually(covered)
+        await click(entry)
+
+    monkeypatch.setattr(adapter.tab, "click", click_too_late)
+
+    assert [row.id for row in (await adapter.scan(None)).rows] == [site.chat_id(chat)]
