@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.async_api import Frame, Locator, Page, Request, Response
 
-from autoreply.contract import CannotTell, Obstacle, Obstructed, PlatformError
+from autoreply.contract import CannotTell, Obstacle, Obstructed, PageChanged, PlatformError
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -22,6 +22,7 @@ POLL_SECONDS = 0.015
 GUARD_SECONDS = 0.4
 CLICK_SECONDS = 10
 ARRIVAL_SECONDS = 10
+REDRAW_SECONDS = 5  # for a page that has just arrived to show who is signed in
 REMEMBERED_EXCHANGES = 500
 RELISTING_PAUSES = (0, 2, 4)  # seconds
 
@@ -55,7 +56,9 @@ class Tab:
         self._watched = watched
         self._exchanges: deque[Exchange] = deque(maxlen=REMEMBERED_EXCHANGES)
         self._under_way: dict[Request, Exchange] = {}
-        self._navigations = 0
+        self._navigations = self._loads = 0
+        self._moves = 0  # each new document counts when it is asked for, and when it arrives
+        self._leaving = False
         page.on("framenavigated", self._note_navigation)
         page.on("request", self._note_request)
         page.on("response", self._note_answer)
@@ -67,6 +70,7 @@ class Tab:
     async def load(self, url: str) -> int | None:
         """The HTTP status. None if the page's own navigation overtook ours: look at where that led."""
         before = self._navigations
+        self._loads += 1
 
         async def arrived() -> bool:
             return self._navigations > before
@@ -79,6 +83,11 @@ class Tab:
             await until(arrived, ARRIVAL_SECONDS)  # until then the tab shows the page that is being left
             return None
         return response.status if response else None
+
+    def watch(self) -> Callable[[], bool]:
+        """Returns a test of whether the page has since replaced itself, with no load of ours."""
+        loads, moves = self._loads, self._moves
+        return lambda: self._loads == loads and self._moves > moves
 
     async def cookie(self, url: str, name: str) -> str:
         cookies = await self.page.context.cookies(url)
@@ -104,8 +113,13 @@ class Tab:
     def _note_navigation(self, frame: Frame) -> None:
         if frame == self.page.main_frame:
             self._navigations += 1
+            self._moves += self._leaving
+            self._leaving = False
 
     def _note_request(self, request: Request) -> None:
+        if request.is_navigation_request() and request.frame == self.page.main_frame:
+            self._moves += 1
+            self._leaving = True
         url = urlsplit(request.url)
         if request.method == "OPTIONS" or not self._watched(url.path):
             return
@@ -162,6 +176,8 @@ async def until_listed(listed: Callable[[], Awaitable[bool]]) -> bool:
 
 
 class Diagnosing(Protocol):
+    tab: Tab
+
     async def raise_if_stopped(self) -> None:
         """Raise the matching `PlatformError` if the tab shows a login page, a challenge or nothing."""
 
@@ -179,11 +195,17 @@ def guarded(seconds: float) -> Callable[[Call[A, P, T]], Call[A, P, T]]:
     def decorate(call: Call[A, P, T]) -> Call[A, P, T]:
         @functools.wraps(call)
         async def run(adapter: A, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            replaced = adapter.tab.watch()
             try:
                 async with asyncio.timeout(seconds):
                     return await call(adapter, *args, **kwargs)
             except Exception as error:
                 await _diagnose(adapter.raise_if_stopped)
+                refused = isinstance(error, PlatformError) and not isinstance(error, CannotTell | PageChanged)
+                if replaced() and not refused:
+                    await _diagnose(lambda: until(_never, REDRAW_SECONDS, adapter.raise_if_stopped))
+                    if isinstance(error, PageChanged):  # what is missing went with the old page
+                        raise CannotTell(f"{call.__name__}: the page reloaded") from error
                 if isinstance(error, PlatformError | Obstructed):
                     raise
                 await _diagnose(adapter.raise_if_miswritten)
@@ -195,7 +217,11 @@ def guarded(seconds: float) -> Callable[[Call[A, P, T]], Call[A, P, T]]:
     return decorate
 
 
-async def _diagnose(raise_if_so: Callable[[], Awaitable[None]]) -> None:
+async def _never() -> bool:
+    return False
+
+
+async def _diagnose(raise_if_so: Callable[[], Awaitable[object]]) -> None:
     try:
         async with asyncio.timeout(CLICK_SECONDS):
             await raise_if_so()

@@ -50,6 +50,7 @@ class BossAdapter:
 
     def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
         self._window = window = Window(page, Selectors(**overrides or {}))
+        self.tab = window.tab
         self._contacts = Contacts(window)
         self._login = Login(window, self._contacts)
         self._panel = ChatListPanel(window, self._contacts)

@@ -55,6 +55,7 @@ class LiepinAdapter:
 
     def __init__(self, page: Page, overrides: Mapping[str, str] | None = None) -> None:
         self._portal = Portal(page, Selectors(**overrides or {}))
+        self.tab = self._portal.tab
         dialogs = Dialogs(self._portal)
         self._drawer = Drawer(self._portal, dialogs)
         self._window = Window(self._portal, self._drawer, dialogs)
@@ -129,7 +130,7 @@ class LiepinAdapter:
         url = listings.search_url(keyword, city, page)
         await self.raise_if_stopped()
         if (mark := await self._search.turn_to(url)) is None:
-            mark = self._portal.tab.mark
+            mark = self.tab.mark
             await self._leave_for(url)
         return await self._search.read(page, listings.search_url(keyword, city, page + 1), mark)
 

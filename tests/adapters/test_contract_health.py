@@ -1,8 +1,9 @@
 """A site that cannot be used is reported as what it is, on every platform."""
 
 import pytest
+from autoreply.platforms.tab import guarded
 
-from autoreply.contract import Challenge, NeedsLogin, PageBlanked, PageChanged, PlatformError
+from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PageChanged, PlatformError
 from autoreply.demo.site import Fault
 
 REFUSALS = {Fault.LOGGED_OUT: NeedsLogin, Fault.CAPTCHA: Challenge, Fault.BLANK_PAGE: PageBlanked}
@@ -102,3 +103,34 @@ async def test_a_page_blanked_while_signing_in_is_reported(adapter, site, first_
     site.switch(Fault.BLANK_PAGE)
 
     assert isinstance(await first_error(adapter.signed_in), PageBlanked)
+
+
+@pytest.mark.parametrize(("signs_out", "expected"), [(False, CannotTell), (True, NeedsLogin)])
+async def test_a_page_that_reloads_itself_under_a_call_has_not_changed_its_layout(
+    adapter, site, page, recruiter, read, signs_out, expected
+):
+    @guarded(60)
+    async def miss_a_control(adapter):
+        async with page.expect_navigation(wait_until="commit"):
+            if signs_out:
+                site.switch(Fault.LOGGED_OUT)
+            await page.evaluate("void setTimeout(() => location.reload())")
+        raise PageChanged("window")
+
+    await read(recruiter())
+
+    with pytest.raises(expected):
+        await miss_a_control(adapter)
+
+
+async def test_a_new_address_for_the_same_page_hides_no_change_of_layout(adapter, page, recruiter, read):
+    @guarded(60)
+    async def miss_a_control(adapter):
+        async with page.expect_navigation():
+            await page.evaluate("history.pushState(null, '', '?chat=1')")
+        raise PageChanged("window")
+
+    await read(recruiter())
+
+    with pytest.raises(PageChanged):
+        await miss_a_control(adapter)
