@@ -53,14 +53,17 @@ class Tab:
         """`watched` picks, by URL path, the requests worth remembering."""
         self.page = page
         self.mark = 0  # the number of the newest request; take it before acting, to ask what followed
+        self.leaving = False  # a new document has been asked for and has not arrived
+        self.on_leaving: list[Callable[[str], None]] = []  # told the address asked for
+        self.on_arrival: list[Callable[[], None]] = []
         self._watched = watched
         self._exchanges: deque[Exchange] = deque(maxlen=REMEMBERED_EXCHANGES)
         self._under_way: dict[Request, Exchange] = {}
         self._navigations = self._loads = 0
         self._moves = 0  # each new document counts when it is asked for, and when it arrives
-        self._leaving = False
         page.on("framenavigated", self._note_navigation)
         page.on("request", self._note_request)
+        page.on("request", self._note_leaving)
         page.on("response", self._note_answer)
         page.on("requestfailed", self._note_end)
 
@@ -110,16 +113,24 @@ class Tab:
         """Click something that may send. Slower: the click is withheld if it would land elsewhere."""
         await control.click(timeout=CLICK_SECONDS * 1000)
 
-    def _note_navigation(self, frame: Frame) -> None:
-        if frame == self.page.main_frame:
-            self._navigations += 1
-            self._moves += self._leaving
-            self._leaving = False
-
-    def _note_request(self, request: Request) -> None:
+    def _note_leaving(self, request: Request) -> None:
         if request.is_navigation_request() and request.frame == self.page.main_frame:
             self._moves += 1
-            self._leaving = True
+            self.leaving = True
+            for tell in self.on_leaving:
+                tell(request.url)
+
+    def _note_navigation(self, frame: Frame) -> None:
+        if frame != self.page.main_frame:
+            return
+        self._navigations += 1
+        if self.leaving:  # a change of address without a request keeps the document
+            self._moves += 1
+            self.leaving = False
+            for tell in self.on_arrival:
+                tell()
+
+    def _note_request(self, request: Request) -> None:
         url = urlsplit(request.url)
         if request.method == "OPTIONS" or not self._watched(url.path):
             return

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from playwright.async_api import Frame, Locator, Page, Request
+from playwright.async_api import Frame, Locator, Page
 
 from autoreply.contract import Challenge, NeedsLogin, PageBlanked, PageChanged
 
@@ -88,10 +88,11 @@ class Window:
         self._visited = False  # a fresh tab is at about:blank too
         self._rendered = False
         self._loading = False
-        self._leaving = False
         self._own_reloads: deque[float] = deque(maxlen=_LOOP_LOADS)
-        page.on("request", self._note_request)
-        page.on("framenavigated", self._note_arrival)
+        self.tab.on_leaving.append(self._note_leaving)
+        # Again on arrival: the old document went on making requests, which will never be answered.
+        self.tab.on_arrival.append(self._start_afresh)
+        page.on("framenavigated", self._note_address)
 
     @property
     def at_chat(self) -> bool:
@@ -222,22 +223,16 @@ class Window:
         codes = {wire.Answer.of(body).code: path for path, body in latest.items()}
         return {code: path for code, path in codes.items() if code in wire.STOPS}
 
-    def _note_request(self, request: Request) -> None:
-        if not request.is_navigation_request() or request.frame != self.page.main_frame:
-            return
-        again = (self.at_chat or self._at_jobs) and urlsplit(request.url).path == self._path
+    def _note_leaving(self, url: str) -> None:
+        again = (self.at_chat or self._at_jobs) and urlsplit(url).path == self._path
         if again and not self._loading:
             self._own_reloads.append(time.monotonic())
-        self._leaving = True
         self._start_afresh()
 
-    def _note_arrival(self, frame: Frame) -> None:
+    def _note_address(self, frame: Frame) -> None:
         if frame == self.page.main_frame:
             self._visited |= frame.url.startswith("http")
             self._rendered = False
-            if self._leaving:  # the old document went on making requests, which will never be answered
-                self._leaving = False
-                self._start_afresh()
 
     def _start_afresh(self) -> None:
         self._document_mark = self.tab.mark

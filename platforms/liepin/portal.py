@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from playwright.async_api import Frame, Locator, Page, Request
+from playwright.async_api import Locator, Page
 
 from autoreply.contract import CannotTell, Challenge, NeedsLogin, PageBlanked, PlatformError
 
@@ -67,10 +67,8 @@ class Portal:
         self._document_mark = 0
         self._document_url = ""
         self._had_content = False
-        self._navigating = False
         self._reloads: deque[float] = deque(maxlen=LOOP_RELOADS)
-        page.on("request", self._note_request)
-        page.on("framenavigated", self._note_navigation)
+        self.tab.on_arrival.append(self._note_arrival)
 
     @property
     def on_site(self) -> bool:
@@ -163,21 +161,15 @@ class Portal:
     def _raise_if_blanked(self, empty: bool) -> None:
         if self.page.url == "about:blank":
             raise PageBlanked("about:blank")
-        if empty and self._had_content and not self._navigating:
+        if empty and self._had_content and not self.tab.leaving:
             raise PageBlanked("the page was emptied")
         if len(self._reloads) == LOOP_RELOADS and time.monotonic() - self._reloads[0] < LOOP_SECONDS:
             raise PageBlanked("the page keeps reloading")
         self._had_content |= not empty
 
-    def _note_request(self, request: Request) -> None:
-        if request.is_navigation_request() and request.frame == self.page.main_frame:
-            self._navigating = True
-
-    def _note_navigation(self, frame: Frame) -> None:
-        if frame != self.page.main_frame or not self._navigating:
-            return  # a change of address without a request keeps the document
-        if frame.url == self._document_url:
+    def _note_arrival(self) -> None:
+        if self.page.url == self._document_url:
             self._reloads.append(time.monotonic())
         self.document += 1
-        self._document_mark, self._document_url = self.tab.mark, frame.url
-        self._navigating = self._had_content = False
+        self._document_mark, self._document_url = self.tab.mark, self.page.url
+        self._had_content = False
