@@ -9,7 +9,7 @@ from playwright.async_api import Page
 from autoreply.contract import Inspection, Probe, Sighting
 
 from .selectors import SelectorTable
-from .tab import Exchange
+from .tab import REDRAW_SECONDS, Exchange, until
 
 _COUNT = """([selectors, parents]) => Object.fromEntries(Object.entries(selectors).map(([key, css]) => {
     const found = [...document.querySelectorAll(css)];
@@ -47,10 +47,18 @@ async def inspect_page(
     await selectors.raise_if_miswritten(page)
     groups = {key: group for group in elements for key in group.keys}
     parents = {key: group.inside for key, group in groups.items()}
-    counts: dict[str, int] = await page.evaluate(_COUNT, [asdict(selectors), parents])
     bodies = {each.path: each.body for each in answered}
+
+    async def probes() -> tuple[Probe, ...]:
+        counts: dict[str, int] = await page.evaluate(_COUNT, [asdict(selectors), parents])
+        return tuple(Probe(key, _sighting(key, counts, groups)) for key in counts)
+
+    async def all_drawn() -> bool:
+        return all(probe.sighting is not Sighting.MISSING for probe in await probes())
+
+    await until(all_drawn, REDRAW_SECONDS)  # a header can come after the list has been read
     return Inspection(
-        selectors=tuple(Probe(key, _sighting(key, counts, groups)) for key in counts),
+        selectors=await probes(),
         responses=tuple(_probe(response, bodies) for response in responses),
         bodies=bodies,
     )

@@ -160,8 +160,9 @@ class BossAdapter:
 
     @guarded(30)
     async def inspect(self, chat: Conversation | None) -> Inspection:
-        await self._window.raise_if_stopped()
-        return await expectations.inspect(self._window, chat, has_chats=bool(self._contacts.by_id))
+        found = await expectations.inspect(self._window, chat, has_chats=bool(self._contacts.by_id))
+        await self._window.raise_if_stopped()  # last, since the site may turn us away during the look
+        return found
 
     @contextlib.contextmanager
     def _reloading_after_failure(self) -> Iterator[None]:

@@ -169,8 +169,9 @@ class LiepinAdapter:
 
     @guarded(30)
     async def inspect(self, chat: Conversation | None) -> Inspection:
-        await self.raise_if_stopped()
-        return await expectations.inspect(self._portal, chat, has_chats=bool(self._drawer.roster.listed))
+        found = await expectations.inspect(self._portal, chat, has_chats=bool(self._drawer.roster.listed))
+        await self.raise_if_stopped()  # last, since the site may turn us away during the look
+        return found
 
     async def _open_job(self, posting: Posting) -> None:
         if not listings.is_job_link(posting.link):

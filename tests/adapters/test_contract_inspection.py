@@ -2,7 +2,8 @@
 
 import pytest
 
-from autoreply.contract import PageChanged, Sighting
+from autoreply.contract import Challenge, PageChanged, Sighting
+from autoreply.demo.site import Fault
 from autoreply.registry import build_adapter, default_selectors
 
 
@@ -25,6 +26,30 @@ async def test_a_sound_page_lacks_nothing(adapter, platform, site, recruiter, re
     assert named(before.responses, Sighting.FOUND) < named(after.responses, Sighting.FOUND)
     assert named(after.responses, Sighting.NEEDS_SEND)
     assert (site.received, unread.unread) == ([], 1)
+
+
+@pytest.mark.parametrize("driver", ["playwright"])
+async def test_an_element_that_is_drawn_late_is_not_missing(adapter, platform, page, recruiter):
+    recruiter()
+    await adapter.scan(None)
+    await page.locator(default_selectors(platform)["signed_in"]).first.evaluate("""node => {
+        const parent = node.parentElement;
+        node.remove();
+        setTimeout(() => parent.append(node), 1000);
+    }""")
+
+    assert "signed_in" in named((await adapter.inspect(None)).selectors, Sighting.FOUND)
+
+
+@pytest.mark.parametrize("driver", ["playwright"])
+async def test_a_challenge_that_comes_during_the_look_is_reported(platform, page, site, recruiter):
+    recruiter()
+    adapter = build_adapter(platform, page, {"signed_in": ".never-drawn"})
+    await adapter.scan(None)
+    site.switch(Fault.CAPTCHA)
+
+    with pytest.raises(Challenge):
+        await adapter.inspect(None)
 
 
 @pytest.mark.parametrize("driver", ["playwright"])
