@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import tomlkit
 
 from autoreply import views
-from autoreply.clock import Clock
+from autoreply.clock import Clock, start_of_day
 from autoreply.daemon.once import run_once
 from autoreply.workspace import Workspace
 
@@ -31,6 +31,10 @@ class JumpingClock(Clock):
 
     def skip(self, **span):
         self.skipped += timedelta(**span)
+
+    def skip_to_morning(self):
+        """To 10:00 tomorrow in China, so that midnight cannot reset a daily count under the test."""
+        self.skipped += start_of_day(self.now()) + timedelta(days=1, hours=10) - self.now()
 
     async def sleep(self, seconds):
         self.skip(seconds=seconds)

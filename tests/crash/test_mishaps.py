@@ -44,13 +44,14 @@ async def test_a_dropped_send_goes_again_only_when_the_owner_says_so(rig):
 
 
 async def test_the_owner_answers_by_phone_while_the_model_thinks(owner, model, sites):
-    pairs = [(site, site.add_chat("林女士", "示例科技", job=Opening())) for site in sites.values()]
-    for site, chat in pairs:
-        site.post(chat, "还在看机会吗？")
+    asked = {}
+    for question, site in zip(("还在看机会吗？", "最近考虑换工作吗？"), sites.values(), strict=True):
+        asked[question] = site, site.add_chat("林女士", "示例科技", job=Opening())
+        site.post(asked[question][1], question)
 
     def answer_by_phone(request):
-        for site, chat in pairs:
-            if not chat.posts[-1].outgoing and not chat.unread:
+        for question, (site, chat) in asked.items():
+            if question in request["messages"][-1]["content"]:
                 site.post(chat, "在看的，我自己来回。", outgoing=True)
         return decision()
 

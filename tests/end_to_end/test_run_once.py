@@ -193,7 +193,7 @@ async def test_approval_sends_the_edited_text(owner, ask):
 
 
 async def test_delays_and_gaps_are_waited_out_and_the_daily_cap_leaves_the_rest_queued(owner, sites, ask):
-    owner.clock.skip(hours=(30 - owner.clock.now().hour) % 24)  # far from China's midnight
+    owner.clock.skip_to_morning()
     owner.set(pacing={"reply_delay_seconds": [600, 600], "gap_seconds": [5, 5]}, reply={"max_per_day": 1})
     for name in ("林女士", "周先生"):
         ask("还在看机会吗？", name, seconds_ago=-owner.clock.skipped.total_seconds())

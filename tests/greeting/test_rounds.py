@@ -118,6 +118,8 @@ async def test_browsing_stops_at_the_page_budget_also_after_a_restart(owner, bos
 
 
 async def test_the_cap_and_the_gap_hold(owner, boss):
+    owner.clock.skip_to_morning()
+    before = owner.clock.skipped
     owner.set(greet={"max_per_day": 2, "gap_seconds": [100, 100]})
     for team in ("青禾", "远山", "白鹭"):
         offer(boss, team)
@@ -126,7 +128,7 @@ async def test_the_cap_and_the_gap_hold(owner, boss):
 
     assert counts(report) == {"found": 3, "sent": 2, "undecided": 1}
     assert received(boss) == greeted("青禾", "远山")
-    assert 80 < owner.clock.skipped.total_seconds() <= 100
+    assert 80 < (owner.clock.skipped - before).total_seconds() <= 100
 
 
 async def test_a_refusal_or_a_dead_model_ends_the_round(owner, boss, model):

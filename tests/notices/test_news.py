@@ -1,10 +1,8 @@
 import re
-from datetime import timedelta
 
 import pytest
 
 from autoreply import actions
-from autoreply.clock import start_of_day
 from autoreply.contract import CannotTell, Challenge, NeedsLogin, Unsure
 from autoreply.daemon import health, page_budget
 from autoreply.store.queries import platform_row
@@ -151,7 +149,7 @@ async def test_a_broken_settings_file_is_told_through_the_last_good_one(owner, t
 
 
 async def test_a_reached_cap_is_told_once_a_day(owner, told):
-    owner.clock.skipped = start_of_day(owner.clock.now()) + timedelta(hours=34) - owner.clock.now()
+    owner.clock.skip_to_morning()
     owner.set(reply={"max_per_day": 1})
     await hears(owner, "在吗")
     await hears(owner, "在吗")
@@ -160,7 +158,7 @@ async def test_a_reached_cap_is_told_once_a_day(owner, told):
 
 
 async def test_a_spent_page_budget_and_a_spent_model_cap_are_told(owner, model, told):
-    owner.clock.skipped = start_of_day(owner.clock.now()) + timedelta(hours=34) - owner.clock.now()
+    owner.clock.skip_to_morning()
     owner.set(models=[model.settings], budget={"max_tokens_per_day": 1})
     await hears(owner, "方便聊聊吗？")
     with owner.workspace.store.transaction() as db:
@@ -172,7 +170,7 @@ async def test_a_spent_page_budget_and_a_spent_model_cap_are_told(owner, model, 
 
 
 async def test_the_digest_comes_once_a_day_and_after_sleeping_through_it(owner, told):
-    owner.clock.skipped = start_of_day(owner.clock.now()) + timedelta(hours=34) - owner.clock.now()
+    owner.clock.skip_to_morning()
     owner.set(notify={"digest": True})
     assert await told() == []
     await hears(owner, "在吗")
