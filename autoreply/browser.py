@@ -164,12 +164,18 @@ class Browser:
     async def _tab(self, context: BrowserContext, platform: str) -> Page:
         page = self._pages.get(platform)
         if page is None or page.is_closed() or page in self._spent:
-            old, page = page, await self._open(context, platform)
-            self._pages[platform] = page
-            page.on("dialog", _dismiss)
-            page.on("crash", lambda crashed: self._spent.add(crashed))
-            if old:  # only now, since a browser quits with its last window
-                await old.close()
+            page = await self._replace(context, platform)
+            if not await _answers(page.evaluate("0")):  # one opened in a dying process reports no crash
+                page = await self._replace(context, platform)
+        return page
+
+    async def _replace(self, context: BrowserContext, platform: str) -> Page:
+        old, page = self._pages.get(platform), await self._open(context, platform)
+        self._pages[platform] = page
+        page.on("dialog", _dismiss)
+        page.on("crash", lambda crashed: self._spent.add(crashed))
+        if old:  # only now, since a browser quits with its last window
+            await old.close()
         return page
 
     async def _open(self, context: BrowserContext, platform: str) -> Page:

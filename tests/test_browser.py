@@ -1,6 +1,7 @@
 """The browser's life: launched or attached, shared with the owner, and killed."""
 
 import asyncio
+import contextlib
 import os
 import signal
 import socket
@@ -170,6 +171,25 @@ async def test_a_killed_process_is_replaced(launched, web_page, victim):
                 if process["type"] == victim:
                     os.kill(process["id"], signal.SIGKILL)
 
+        page = await browser.page("a")
+
+        await page.goto(web_page)
+        assert await page.title() == "Example"
+        assert page.context.pages == [page]
+
+
+async def test_a_tab_that_is_dead_on_arrival_is_replaced(launched, web_page, monkeypatch):
+    async def open_dead_tab(context, platform):
+        monkeypatch.setattr(launched, "_open", open_tab)
+        page = await open_tab(context, platform)
+        async with page.expect_event("crash"):
+            with contextlib.suppress(Exception):  # each driver has its own class
+                await page.goto("chrome://crash")
+        return page
+
+    open_tab = launched._open
+    monkeypatch.setattr(launched, "_open", open_dead_tab)
+    async with launched as browser:
         page = await browser.page("a")
 
         await page.goto(web_page)
