@@ -58,6 +58,7 @@ def serve_sites(*sites: Site, listener: socket.socket | None = None) -> Iterator
             if f".{request.url.host}".endswith(f".{site.domain}"):
                 if request.headers.get("Sec-Fetch-Dest") == "document":
                     site.page_loads += 1
+                    site.ordered_loads += request.headers.get("Sec-Fetch-Site") == "none"
                 await asyncio.sleep(site.latency)
                 return await site.handle(request)
         raise web.HTTPNotFound

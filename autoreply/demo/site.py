@@ -147,6 +147,7 @@ class Site(ABC):
         self.latency = 0.0  # seconds before each request is answered
         self.received: list[Received] = []
         self.page_loads = 0
+        self.ordered_loads = 0  # those that the driver asked for, and not the page itself
         self.loop: asyncio.AbstractEventLoop | None = None
         self._numbers = itertools.count(1)
 

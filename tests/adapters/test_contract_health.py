@@ -46,7 +46,7 @@ async def test_a_refusal_on_an_open_page_stops_every_call(adapter, site, recruit
     conversation = await read(chat)
     site.switch(fault)
     await first_error(lambda: read(chat))
-    loads = site.page_loads
+    loads = site.ordered_loads
 
     for call in (
         lambda: adapter.send_text(conversation, "在看的", lambda: True),
@@ -62,7 +62,7 @@ async def test_a_refusal_on_an_open_page_stops_every_call(adapter, site, recruit
     if fault is Fault.CAPTCHA:
         with pytest.raises(Challenge):
             await adapter.scan(None, reload=True)
-        assert site.page_loads == loads
+        assert site.ordered_loads == loads
 
 
 async def test_a_changed_layout_is_not_an_empty_list(adapter, site, recruiter):
@@ -92,10 +92,10 @@ async def test_signing_in_is_watched_without_navigating(adapter, site, first_err
 
     site.switch(Fault.CAPTCHA)
     assert isinstance(await first_error(adapter.signed_in), Challenge)
-    loads = site.page_loads
+    loads = site.ordered_loads
     with pytest.raises(Challenge):
         await adapter.signed_in()
-    assert site.page_loads == loads
+    assert site.ordered_loads == loads
 
 
 async def test_a_page_blanked_while_signing_in_is_reported(adapter, site, first_error):

@@ -45,9 +45,9 @@ async def test_an_expired_login_stops_one_platform_until_the_owner_signs_in(
         site.switch(Fault.LOGGED_OUT)
         await daemon.until_state(platform, "needs_login")
         await daemon.until_answered(sites[other], ask(other))
-        loads, second = site.page_loads, ask(platform)
+        loads, second = site.ordered_loads, ask(platform)
         await daemon.until_scanned(other, times=2)
-        assert site.page_loads == loads
+        assert site.ordered_loads == loads
 
         site.switch()
         await daemon.until_answered(site, second)
@@ -136,11 +136,11 @@ async def test_a_refusal_is_final_until_resume(owner, sites, daemon, ask, refusi
     site.switch(fault)
     await daemon.until_state(refusing, state)
 
-    loads, chat = site.page_loads, ask(refusing)
+    loads, chat = site.ordered_loads, ask(refusing)
     owner.clock.skip(hours=1)
     await requests.perform(owner.workspace, "login", [refusing], seconds=1)
     await requests.perform(owner.workspace, "login", [refusing], seconds=1)
-    assert (site.page_loads, daemon.platform(refusing)["state"]) == (loads, state)
+    assert (site.ordered_loads, daemon.platform(refusing)["state"]) == (loads, state)
 
     site.switch()
     actions.resume(owner.workspace, [refusing])

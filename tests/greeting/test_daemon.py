@@ -49,6 +49,6 @@ async def test_greet_leaves_its_round_to_the_daemon_and_a_dry_run_stays_dry(owne
 
     boss.switch(Fault.CAPTCHA)
     await daemon.until_state("boss", "challenge")
-    loads = boss.page_loads
+    loads = boss.ordered_loads
     report = (await asyncio.wait_for(greet_now(owner.workspace), 60))["boss"]
-    assert (report["failed"], boss.page_loads) == (True, loads)
+    assert (report["failed"], boss.ordered_loads) == (True, loads)
